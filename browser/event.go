@@ -1,0 +1,33 @@
+package browser
+
+// EventKind is a thing that the monitor notices.
+type EventKind string
+
+// The events, each with the fields of Event that it sets.
+const (
+	Exception     EventKind = "exception" // Text, URL of the script, Stack; also unhandled rejections
+	ConsoleError  EventKind = "console"   // Text, URL of the script, Stack
+	HTTPError     EventKind = "http"      // Method, URL, Resource, Status of 400 or more
+	RequestFailed EventKind = "network"   // Method, URL, Resource, Text such as net::ERR_CONNECTION_REFUSED
+	WriteHeld     EventKind = "held"      // Method, URL, Text as Request.String gives it
+	OutOfScope    EventKind = "blocked"   // URL that a navigation was stopped from reaching
+	Dialog        EventKind = "dialog"    // Text of an alert, confirm or prompt, and the answer
+	Download      EventKind = "download"  // URL, Text is the file's name
+	Crash         EventKind = "crash"     // the tab crashed or stopped answering; Text says which
+)
+
+// Event is something that happened in a context.
+type Event struct {
+	Kind EventKind `json:"kind"`
+	// Page is the URL of the top document at the time.
+	Page     string `json:"page,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Method   string `json:"method,omitempty"`
+	URL      string `json:"url,omitempty"`
+	Status   int    `json:"status,omitempty"`
+	Resource string `json:"resource,omitempty"` // Document, Frame, Script, Stylesheet, Image, Fetch and so on
+	Stack    string `json:"stack,omitempty"`
+	// Induced marks an event that may follow from a request that peruse held
+	// or blocked, or that the machine could not send. It is never a finding.
+	Induced bool `json:"induced,omitempty"`
+}

@@ -1,0 +1,124 @@
+package browser
+
+// Page is one observation: what a person would see and could operate now.
+type Page struct {
+	URL   string
+	Title string
+	// Status is the HTTP status of the top document, or 0 if it is unknown.
+	Status int
+	// Document changes each time the top frame loads a new document.
+	Document string
+	// Controls are in document order, frame by frame. Controls[i].ID is i+1.
+	Controls []Control
+	// Omitted counts the controls beyond MaxControls.
+	Omitted int
+	// Text is the visible text, one block a line, cut at MaxText characters.
+	Text string
+	// Notices is text that appeared since the last observation and is gone
+	// again or sits in a live region: toasts, alerts, validation messages.
+	Notices  []string
+	Viewport Size
+	// Above and Below are the pixels that the page can still scroll each way.
+	Above, Below int
+	// Tabs lists the context's open tabs when there is more than one.
+	Tabs []Tab
+}
+
+// Limits of one observation. A page beyond them is cut, not refused.
+const (
+	MaxControls = 2000
+	MaxText     = 20000
+)
+
+// Tab is an open tab. Its number, for SwitchTab, is its index plus one.
+type Tab struct {
+	URL    string
+	Active bool
+}
+
+// Size is a width and height in CSS pixels.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Point is a position in the top frame's viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Box is a rectangle in the top frame's viewport, in CSS pixels.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Roles that peruse gives to controls which have no ARIA role.
+const (
+	RoleClickable = "clickable" // known by a listener or its cursor
+	RoleDraggable = "draggable"
+	RolePane      = "pane" // a region that scrolls by itself
+	RoleCanvas    = "canvas"
+	RoleFile      = "file" // a file input
+)
+
+// Control is something on the page that a person can operate.
+type Control struct {
+	// ID numbers the control within one observation.
+	ID int `json:"-"`
+	Locator
+	// Type is an input's type, "textarea", "select", "editable", or "submit"
+	// for a button that submits a form.
+	Type string `json:"type"`
+	// Field is the name attribute of a form field.
+	Field string `json:"field"`
+	// Value is a field's content. A password shows as dots.
+	Value string `json:"value"`
+	// Href is where a link leads.
+	Href string `json:"href"`
+	// Submits is the method and URL of the form that the control belongs to.
+	Submits string `json:"submits"`
+	// Form tells the page's forms apart; 0 is outside any form.
+	Form int `json:"form"`
+	// Options are the labels of a native list.
+	Options []string `json:"options"`
+	// Hints are class names, ids and icon names, which say what a control
+	// without a name is for.
+	Hints string `json:"hints"`
+	// Row is the text of the table row or list item around the control.
+	Row string `json:"row"`
+	// Shape is equal for controls that repeat, such as one in each row.
+	Shape string `json:"shape"`
+	Box   Box    `json:"box"`
+
+	InView   bool `json:"inView"`
+	Disabled bool `json:"disabled"`
+	Required bool `json:"required"`
+	Focused  bool `json:"focused"`
+	// Checked also covers selected tabs and options, and pressed buttons.
+	Checked  bool `json:"checked"`
+	Expanded bool `json:"expanded"`
+
+	// Forbidden is why the guard will not operate the control, or empty.
+	Forbidden string `json:"-"`
+}
+
+// Editable reports whether the control takes typed text.
+func (c Control) Editable() bool {
+	switch c.Type {
+	case "", "select", "submit", "button", "reset", "image", "checkbox", "radio", "file":
+		return false
+	}
+	return true
+}
+
+// Control returns the control with the given ID.
+func (p *Page) Control(id int) (Control, bool) {
+	if id < 1 || id > len(p.Controls) {
+		return Control{}, false
+	}
+	return p.Controls[id-1], true
+}

@@ -1,0 +1,53 @@
+package journal
+
+import "slices"
+
+// Severity ranks a finding by its harm to the app's users.
+type Severity string
+
+// The severities, worst first.
+const (
+	Critical Severity = "critical"
+	Major    Severity = "major"
+	Minor    Severity = "minor"
+	Info     Severity = "info"
+)
+
+// Severities lists the severities, worst first.
+func Severities() []Severity { return []Severity{Critical, Major, Minor, Info} }
+
+// Rank is 0 for the worst severity and grows from there.
+func (s Severity) Rank() int { return slices.Index(Severities(), s) }
+
+// Proof says how far a finding can be trusted.
+type Proof string
+
+// The kinds of proof.
+const (
+	Reproduced Proof = "reproduced" // its steps raised it again in a fresh context
+	Flaky      Proof = "flaky"      // only some replays did
+	Unproven   Proof = "unproven"   // seen, but not replayed
+	Opinion    Proof = "opinion"    // a model's judgement
+)
+
+// Finding is one cause of trouble, however many pages show it.
+type Finding struct {
+	// ID is the same in every run that meets the same cause.
+	ID string `json:"id"`
+	// Kind is exception, console, http, crash and so on.
+	Kind     string   `json:"kind"`
+	Severity Severity `json:"severity"`
+	Title    string   `json:"title"`
+	// URL is the first page on which it was seen.
+	URL string `json:"url"`
+	// Evidence is the message with its stack, or the failing request.
+	Evidence string   `json:"evidence"`
+	Proof    Proof    `json:"proof"`
+	Steps    []string `json:"steps"`
+	// Places lists each page on which it was seen, URL first.
+	Places []string `json:"places"`
+	// Step is the number of the step that raised it first.
+	Step int `json:"step"`
+	// Screenshot is relative to the run's folder.
+	Screenshot string `json:"screenshot,omitempty"`
+}

@@ -1,0 +1,126 @@
+// Package journal is the one record of a run: a file of JSON lines that grows
+// step by step. The live view, the reports and the result are all computed
+// from it, so a run that was killed still has them.
+package journal
+
+import (
+	"time"
+
+	"github.com/peruse/peruse/browser"
+)
+
+// Version is the journal format that this release writes.
+const Version = 1
+
+// Record is one line of the journal. Exactly one field is set.
+type Record struct {
+	Start    *Start    `json:"start,omitempty"`
+	Step     *Step     `json:"step,omitempty"`
+	Finding  *Finding  `json:"finding,omitempty"`
+	Sighting *Sighting `json:"sighting,omitempty"`
+	End      *End      `json:"end,omitempty"`
+}
+
+// Start is the first record.
+type Start struct {
+	Version int       `json:"version"`
+	Began   time.Time `json:"began"`
+	// Command is "scan" or "run".
+	Command string `json:"command"`
+	URL     string `json:"url"`
+	Task    string `json:"task,omitempty"`
+	Persona string `json:"persona,omitempty"`
+	// Model is empty when the run has none.
+	Model    string       `json:"model,omitempty"`
+	Viewport browser.Size `json:"viewport"`
+	// TimeoutMS and MaxSteps are the run's limits; 0 is none.
+	TimeoutMS   int64 `json:"timeout_ms,omitempty"`
+	MaxSteps    int   `json:"max_steps,omitempty"`
+	AllowWrites bool  `json:"allow_writes,omitempty"`
+	// Notes are what the user should know, such as that no model was found.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Step is one turn of the loop: an action and what followed.
+type Step struct {
+	// N counts from 1. Step 1 opens the start URL.
+	N int `json:"n"`
+	// AtMS is when the step ended, since Start.Began. TookMS includes planning.
+	AtMS   int64 `json:"at_ms"`
+	TookMS int64 `json:"took_ms"`
+	// Planner is "explorer", "model" or "script".
+	Planner string         `json:"planner"`
+	Thought string         `json:"thought,omitempty"`
+	Action  browser.Action `json:"action"`
+	// Result reads back what the action did or, if Failed, why it was not done.
+	Result string `json:"result,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	// Changed reports whether the page differs from before the action.
+	Changed bool `json:"changed,omitempty"`
+
+	// URL, Title and State describe the page after the action. Pages that
+	// offer the same things to do have the same State.
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+	State string `json:"state"`
+	// Screenshot is a JPEG of that page, relative to the run's folder, with
+	// forward slashes. Without one, the latest earlier picture stands in.
+	Screenshot string `json:"screenshot,omitempty"`
+	// Box is where the action's target is in Screenshot, if it is still there.
+	Box *browser.Box `json:"box,omitempty"`
+
+	Events []browser.Event `json:"events,omitempty"`
+	// Skipped lists forbidden controls that no earlier step has listed.
+	Skipped []Skip `json:"skipped,omitempty"`
+	// Untried counts the actions that the explorer still has ahead of it.
+	Untried int        `json:"untried,omitempty"`
+	Model   *ModelCall `json:"model,omitempty"`
+}
+
+// Skip is a control that the guard does not operate.
+type Skip struct {
+	Control string `json:"control"` // button "Delete"
+	Reason  string `json:"reason"`  // says "delete"
+	URL     string `json:"url"`
+}
+
+// ModelCall is what it took to get a choice out of the model.
+type ModelCall struct {
+	PromptTokens     int   `json:"prompt_tokens"`
+	CachedTokens     int   `json:"cached_tokens,omitempty"`
+	CompletionTokens int   `json:"completion_tokens"`
+	TookMS           int64 `json:"took_ms"`
+	// Strategy names the way in which the reply was parsed.
+	Strategy string `json:"strategy,omitempty"`
+	// Nudge is what the model was told because it was looping.
+	Nudge string `json:"nudge,omitempty"`
+}
+
+// Sighting adds a place to a finding that was recorded earlier.
+type Sighting struct {
+	Finding string `json:"finding"`
+	URL     string `json:"url"`
+}
+
+// Status is how a run ended.
+type Status string
+
+// The ways in which a run ends.
+const (
+	Completed Status = "completed"
+	MaxSteps  Status = "max_steps"
+	Timeout   Status = "timeout"
+	Stuck     Status = "stuck"
+	Cancelled Status = "cancelled"
+	Failed    Status = "error"
+)
+
+// End is the last record. A run that was killed has none.
+type End struct {
+	Status Status `json:"status"`
+	AtMS   int64  `json:"at_ms"`
+	// Message is the model's answer to the task, or why the run stopped.
+	Message string `json:"message,omitempty"`
+	// Model is the call that ended the run, which no step holds.
+	Model *ModelCall `json:"model,omitempty"`
+}

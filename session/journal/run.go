@@ -1,0 +1,117 @@
+package journal
+
+import (
+	"slices"
+
+	"github.com/peruse/peruse/browser"
+)
+
+// Run is what the records so far add up to. It keeps totals, not steps, so it
+// stays small however long the run is. The zero value is an empty run.
+type Run struct {
+	// Dir is the run's folder.
+	Dir   string
+	Start Start
+	// Last is the latest step; Last.N is the number of steps.
+	Last Step
+	// End is nil while the run goes on, and for one that was killed.
+	End *End
+	// Screenshot is the latest picture, relative to Dir.
+	Screenshot string
+
+	// URLs, States, HeldWrites and Blocked are in the order first seen.
+	URLs, States List
+	// HeldWrites holds entries such as "POST /cart".
+	HeldWrites List
+	// Blocked holds the URLs outside the scope that the app tried to open.
+	Blocked List
+	Skipped []Skip
+
+	ModelCalls, PromptTokens, CompletionTokens int
+
+	findings []Finding
+	byID     map[string]int
+}
+
+// Add folds one record into the run.
+func (r *Run) Add(record Record) {
+	switch {
+	case record.Start != nil:
+		r.Start = *record.Start
+	case record.Step != nil:
+		r.addStep(*record.Step)
+	case record.Finding != nil:
+		if r.byID == nil {
+			r.byID = map[string]int{}
+		}
+		r.byID[record.Finding.ID] = len(r.findings)
+		finding := *record.Finding
+		finding.Places = slices.Clone(finding.Places)
+		r.findings = append(r.findings, finding)
+	case record.Sighting != nil:
+		if i, ok := r.byID[record.Sighting.Finding]; ok {
+			r.findings[i].Places = append(r.findings[i].Places, record.Sighting.URL)
+		}
+	case record.End != nil:
+		r.End = record.End
+		r.addCall(record.End.Model)
+	}
+}
+
+func (r *Run) addStep(step Step) {
+	r.Last = step
+	r.URLs.add(step.URL)
+	r.States.add(step.State)
+	r.Skipped = append(r.Skipped, step.Skipped...)
+	r.addCall(step.Model)
+	if step.Screenshot != "" {
+		r.Screenshot = step.Screenshot
+	}
+	for _, event := range step.Events {
+		switch event.Kind {
+		case browser.WriteHeld:
+			r.HeldWrites.add(event.Text)
+		case browser.OutOfScope:
+			r.Blocked.add(event.URL)
+		default:
+		}
+	}
+}
+
+func (r *Run) addCall(call *ModelCall) {
+	if call != nil {
+		r.ModelCalls++
+		r.PromptTokens += call.PromptTokens
+		r.CompletionTokens += call.CompletionTokens
+	}
+}
+
+// Findings returns the findings worst first, and otherwise as they were found.
+func (r *Run) Findings() []Finding {
+	findings := append([]Finding{}, r.findings...)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
+	return findings
+}
+
+// List holds distinct strings in the order in which they came.
+type List struct {
+	items []string
+	seen  map[string]bool
+}
+
+func (l *List) add(item string) {
+	if item == "" || l.seen[item] {
+		return
+	}
+	if l.seen == nil {
+		l.seen = map[string]bool{}
+	}
+	l.seen[item] = true
+	l.items = append(l.items, item)
+}
+
+// Len is the number of items.
+func (l *List) Len() int { return len(l.items) }
+
+// Items returns a copy of the items, which is never nil.
+func (l *List) Items() []string { return append([]string{}, l.items...) }

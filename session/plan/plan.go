@@ -1,0 +1,40 @@
+// Package plan defines what the loop asks of a planner. A planner only
+// chooses: guarding, acting, checking and recording are the loop's work.
+package plan
+
+import (
+	"context"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// Planner chooses the next action.
+type Planner interface {
+	// Name goes into each step that the planner chose.
+	Name() string
+	// Next is called once after each step. An error ends the run.
+	Next(ctx context.Context, turn Turn) (Choice, error)
+}
+
+// Turn is what a planner knows when it chooses.
+type Turn struct {
+	// Page is the page now.
+	Page *browser.Page
+	// Last is the step that led to it, which another planner may have chosen.
+	Last journal.Step
+	// Screenshot returns a JPEG of Page's viewport, one pixel per CSS pixel.
+	Screenshot func(context.Context) ([]byte, error)
+}
+
+// Choice is an action or, when Stop is set, the end of the planner's work.
+type Choice struct {
+	Action browser.Action
+	// Thought says why; with Stop, it is the answer or the reason for stopping.
+	Thought string
+	Stop    journal.Status
+	// Model is set when the choice took a call to the model.
+	Model *journal.ModelCall
+	// Untried counts the actions that the planner still has ahead of it.
+	Untried int
+}
