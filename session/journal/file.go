@@ -1,0 +1,87 @@
+package journal
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// FileName is the journal's name in a run's folder.
+const FileName = "journal.jsonl"
+
+// Writer appends records to a new journal.
+type Writer struct {
+	file    *os.File
+	encoder *json.Encoder
+}
+
+// Create starts the journal in dir. It never replaces an earlier one.
+func Create(dir string) (*Writer, error) {
+	file, err := os.OpenFile(filepath.Join(dir, FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	encoder := json.NewEncoder(file)
+	encoder.SetEscapeHTML(false)
+	return &Writer{file: file, encoder: encoder}, nil
+}
+
+// Append writes the record in one unbuffered write, so that it survives the
+// death of the process.
+func (w *Writer) Append(record Record) error {
+	if err := w.encoder.Encode(record); err != nil {
+		return fmt.Errorf("cannot write the journal (%w); free some space or choose another folder with --output", err)
+	}
+	return nil
+}
+
+// Close closes the file.
+func (w *Writer) Close() error { return w.file.Close() }
+
+// Each calls visit with each record of the journal in dir. A last line that
+// was torn by a crash is left out.
+func Each(dir string, visit func(Record) error) error {
+	path := filepath.Join(dir, FileName)
+	file, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%s is not a run's folder: %w", dir, err)
+	}
+	defer func() { _ = file.Close() }()
+
+	decoder := json.NewDecoder(bufio.NewReader(file))
+	for n := 1; ; n++ {
+		var record Record
+		err := decoder.Decode(&record)
+		atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		switch {
+		case n == 1 && record.Start != nil && record.Start.Version > Version:
+			return fmt.Errorf("%s has format version %d and this peruse reads up to %d; upgrade peruse", path, record.Start.Version, Version)
+		case err != nil && !atEnd:
+			return fmt.Errorf("%s is damaged at record %d: %w", path, n, err)
+		case n == 1 && record.Start == nil:
+			return fmt.Errorf("%s does not begin with a start record, so it is not a peruse journal", path)
+		case atEnd:
+			return nil
+		}
+		if err := visit(record); err != nil {
+			return err
+		}
+	}
+}
+
+// Load adds up the journal in dir.
+func Load(dir string) (*Run, error) {
+	run := &Run{Dir: dir}
+	err := Each(dir, func(record Record) error {
+		run.Add(record)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return run, nil
+}

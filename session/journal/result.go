@@ -1,0 +1,99 @@
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const resultVersion = 1
+
+// Result is a run's outcome, as result.json and --json give it.
+type Result struct {
+	Version int    `json:"version"`
+	Status  Status `json:"status"`
+	// Verdict is null unless the run was asked to pass or fail something.
+	Verdict *string  `json:"verdict"`
+	Dir     string   `json:"dir"`
+	Steps   int      `json:"steps"`
+	States  int      `json:"states"`
+	URLs    []string `json:"urls"`
+	Summary string   `json:"summary"`
+	// Output is the model's answer to a completed task, else null.
+	Output     json.RawMessage `json:"output"`
+	HeldWrites []string        `json:"held_writes"`
+	Skipped    []Skip          `json:"skipped"`
+	Findings   []Finding       `json:"findings"`
+	Personas   []Result        `json:"personas"`
+}
+
+// Result gives the outcome so far. A run with no End counts as cancelled.
+func (r *Run) Result() Result {
+	result := Result{
+		Version:    resultVersion,
+		Status:     Cancelled,
+		Dir:        r.Dir,
+		Steps:      r.Last.N,
+		States:     r.States.Len(),
+		URLs:       r.URLs.Items(),
+		Summary:    r.Summary(),
+		HeldWrites: r.HeldWrites.Items(),
+		Skipped:    append([]Skip{}, r.Skipped...),
+		Findings:   r.Findings(),
+		Personas:   []Result{},
+	}
+	if r.End != nil {
+		result.Status = r.End.Status
+		if r.End.Status == Completed && r.End.Model != nil {
+			result.Output, _ = json.Marshal(r.End.Message) // a string always encodes
+		}
+	}
+	return result
+}
+
+// Summary says in a sentence or two what the run did and found.
+func (r *Run) Summary() string {
+	if r.Last.N == 0 {
+		return strings.TrimSpace("Nothing was checked. " + r.ending())
+	}
+	elapsed := r.Last.AtMS
+	if r.End != nil {
+		elapsed = r.End.AtMS
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s in %s on %s (%s). %s",
+		r.tally(), Count(r.Last.N, "step"), Count(r.URLs.Len(), "page"),
+		(time.Duration(elapsed) * time.Millisecond).Round(100*time.Millisecond), r.ending()))
+}
+
+func (r *Run) tally() string {
+	counts := map[Severity]int{}
+	for _, finding := range r.findings {
+		counts[finding.Severity]++
+	}
+	var parts []string
+	for _, severity := range Severities() {
+		if counts[severity] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[severity], severity))
+		}
+	}
+	if len(parts) == 0 {
+		return "No findings"
+	}
+	return fmt.Sprintf("%s (%s)", Count(len(r.findings), "finding"), strings.Join(parts, ", "))
+}
+
+func (r *Run) ending() string {
+	if r.End == nil {
+		return "The run did not finish."
+	}
+	return r.End.Message
+}
+
+// Count words a number of things whose plural ends in s: "1 page", "2 pages".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
