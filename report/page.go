@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/peruse/peruse/report/inert"
+)
+
+// page collects the blocks of one report. Its methods take Markdown, so text
+// from the journal goes through package inert first.
+type page struct {
+	dir                         string
+	maxScreenshots, screenshots int
+	blocks                      []string
+}
+
+func (p *page) String() string { return strings.Join(p.blocks, "\n\n") + "\n" }
+
+func (p *page) add(blocks ...string) {
+	for _, block := range blocks {
+		if block != "" {
+			p.blocks = append(p.blocks, block)
+		}
+	}
+}
+
+func (p *page) heading(level int, title string) {
+	p.add(strings.Repeat("#", level) + " " + title)
+}
+
+// screenshot shows a picture from the run's folder, or only names it once the
+// report has its share. One that was never saved is left out.
+func (p *page) screenshot(label, path string) {
+	if !filepath.IsLocal(path) {
+		return
+	}
+	if _, err := os.Stat(filepath.Join(p.dir, path)); err != nil {
+		return
+	}
+	p.screenshots++
+	if p.maxScreenshots > 0 && p.screenshots > p.maxScreenshots {
+		p.add(label + ": " + inert.Code(path))
+		return
+	}
+	p.add(fmt.Sprintf("![%s](%s)", label, &url.URL{Path: path}))
+}
+
+// bullets lists up to limit items and counts the rest.
+func bullets[T any](items []T, limit int, format func(T) string) string {
+	var lines []string
+	for _, item := range items[:min(len(items), limit)] {
+		lines = append(lines, "- "+format(item))
+	}
+	if len(items) > limit {
+		lines = append(lines, fmt.Sprintf("- and %d more", len(items)-limit))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func numbered(texts []string) string {
+	lines := make([]string, len(texts))
+	for i, text := range texts {
+		lines[i] = fmt.Sprintf("%d. %s", i+1, inert.Markdown(text))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,78 @@
+// Package themes holds the colours of the terminal view and of the reports
+// that it shows. A theme leaves the terminal's own background alone.
+package themes
+
+import (
+	"charm.land/lipgloss/v2"
+
+	"github.com/peruse/peruse/session/journal"
+)
+
+// Colour is "#rrggbb" or an ANSI colour's number. The empty Colour is the
+// terminal's default.
+type Colour string
+
+// Style writes text in the colour.
+func (c Colour) Style() lipgloss.Style {
+	if c == "" {
+		return lipgloss.NewStyle()
+	}
+	return lipgloss.NewStyle().Foreground(lipgloss.Color(string(c)))
+}
+
+// Paint returns text in the colour.
+func (c Colour) Paint(text string) string { return c.Style().Render(text) }
+
+// Bold returns text in the colour and in bold.
+func (c Colour) Bold(text string) string { return c.Style().Bold(true).Render(text) }
+
+// Badge returns text cut out of a block of the colour. It uses reverse video,
+// which also shows where colours are off.
+func (c Colour) Badge(text string) string {
+	return c.Style().Bold(true).Reverse(true).Render(" " + text + " ")
+}
+
+// Theme gives each role a colour.
+type Theme struct {
+	Text, Muted, Border Colour
+	// Accent marks the focus, Link addresses and code, and Thought a model's words.
+	Accent, Link, Thought  Colour
+	Good                   Colour
+	Critical, Major, Minor Colour
+}
+
+// For returns the theme that suits a dark or a light background.
+func For(dark bool) Theme {
+	if dark {
+		return Theme{
+			Text: "#e2e4ee", Muted: "#9096ad", Border: "#4a4f66",
+			Accent: "#a995ff", Link: "#62cfe8", Thought: "#d9a8f0", Good: "#5fdc9c",
+			Critical: "#ff6685", Major: "#ff9f5a", Minor: "#ecd06f",
+		}
+	}
+	return Theme{
+		Text: "#23263a", Muted: "#646a82", Border: "#b9bdcf",
+		Accent: "#5f3fe0", Link: "#08708f", Thought: "#8f3aab", Good: "#0d7a48",
+		Critical: "#cc1245", Major: "#b54d00", Minor: "#866a00",
+	}
+}
+
+// Terminal returns a theme of the terminal's own palette, for output that
+// cannot ask what the background is.
+func Terminal() Theme {
+	return Theme{Accent: "5", Link: "6", Thought: "5", Good: "2", Critical: "9", Major: "1", Minor: "3"}
+}
+
+// Severity returns the colour of a severity.
+func (t Theme) Severity(severity journal.Severity) Colour {
+	switch severity {
+	case journal.Critical:
+		return t.Critical
+	case journal.Major:
+		return t.Major
+	case journal.Minor:
+		return t.Minor
+	default:
+		return t.Link
+	}
+}

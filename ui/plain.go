@@ -1,0 +1,73 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// Plain prints a run as lines for a pipe or a CI log: notes, new pages,
+// findings and the model's steps, or every step if verbose. It returns when
+// records is closed. A reader that goes away does not stop the run.
+func Plain(w io.Writer, records <-chan journal.Record, verbose bool) {
+	printer := plainPrinter{w: w, verbose: verbose}
+	for record := range records {
+		printer.print(record)
+	}
+}
+
+type plainPrinter struct {
+	w       io.Writer
+	verbose bool
+	run     journal.Run
+}
+
+func (p *plainPrinter) line(label, text string) {
+	if text = clean(text); text != "" {
+		_, _ = fmt.Fprintf(p.w, "%-9s %s\n", label, text)
+	}
+}
+
+func (p *plainPrinter) print(record journal.Record) {
+	pages := p.run.URLs.Len()
+	p.run.Add(record)
+	switch {
+	case record.Start != nil:
+		p.line(clean(record.Start.Command), record.Start.URL)
+		p.line("model", record.Start.Model)
+		p.line("task", record.Start.Task)
+		p.line("persona", record.Start.Persona)
+		for _, note := range record.Start.Notes {
+			p.line("note", note)
+		}
+	case record.Step != nil:
+		if p.verbose || record.Step.Model != nil {
+			p.step(record.Step)
+		}
+		if p.run.URLs.Len() > pages {
+			p.line("page", record.Step.URL)
+		}
+	case record.Finding != nil:
+		p.line(clean(string(record.Finding.Severity)), fmt.Sprintf("%s (on %s)", record.Finding.Title, shortURL(record.Finding.URL, p.run.Start.URL)))
+	}
+}
+
+func (p *plainPrinter) step(step *journal.Step) {
+	p.line(fmt.Sprintf("step %d", step.N), fmt.Sprintf("%s (%s)", step.Action, took(step.TookMS)))
+	if step.Model != nil {
+		p.line("  nudge", step.Model.Nudge)
+	}
+	p.line("  thought", step.Thought)
+	if step.Failed {
+		p.line("  failed", step.Result)
+	} else {
+		p.line("  result", step.Result)
+	}
+	for _, event := range step.Events {
+		if event.Kind == browser.WriteHeld {
+			p.line("  held", event.Text)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
+)
+
+// The closing lines should fit on a screen; the result has the full lists.
+const (
+	summaryFindings = 20
+	summaryListed   = 8
+)
+
+// Summary prints the closing lines of a run: what it found, what it left alone
+// and where the reports are. They are coloured only on a terminal.
+func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
+	theme := themes.Terminal()
+	sections := []string{"\n" + strings.Join(inert.Lines(run.Summary()), "\n")}
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			sections = append(sections, title+"\n  "+strings.Join(lines, "\n  "))
+		}
+	}
+
+	section(theme.Text.Bold("Findings"), firstOf(run.Findings(), summaryFindings, func(finding journal.Finding) string {
+		return fmt.Sprintf("%s %s (%s, on %s)", theme.Severity(finding.Severity).Bold(fmt.Sprintf("%-8s", clean(string(finding.Severity)))),
+			clean(finding.Title), clean(string(finding.Proof)), places(finding, run.Start.URL))
+	}))
+	section(theme.Text.Bold("Skipped controls"), firstOf(run.Skipped, summaryListed, func(skip journal.Skip) string {
+		return fmt.Sprintf("%s on %s: %s", clean(skip.Control), shortURL(skip.URL, run.Start.URL), clean(skip.Reason))
+	}))
+	section(theme.Text.Bold("Held writes")+" never reached the server.\n"+report.AllowAdvice(run),
+		firstOf(run.HeldWrites.Items(), summaryListed, report.AllowFlag))
+
+	var paths []string
+	for _, document := range documents {
+		paths = append(paths, document.Title+": "+theme.Link.Paint(printablePath(document.Path)))
+	}
+	paths = append(paths, "Saved in "+theme.Link.Paint(printablePath(run.Dir)))
+	_, _ = lipgloss.Fprintln(w, strings.Join(append(sections, strings.Join(paths, "\n")), "\n\n"))
+}
+
+// printablePath keeps a path's runs of spaces, so that it can be copied.
+func printablePath(path string) string { return strings.Join(inert.Lines(path), " ") }
+
+func places(finding journal.Finding, start string) string {
+	first := shortURL(finding.URL, start)
+	if len(finding.Places) > 1 {
+		return fmt.Sprintf("%s and %d more", first, len(finding.Places)-1)
+	}
+	return first
+}
+
+func firstOf[T any](items []T, limit int, format func(T) string) []string {
+	var lines []string
+	for i, item := range items {
+		if i == limit {
+			return append(lines, fmt.Sprintf("and %d more in %s", len(items)-limit, report.ResultFile))
+		}
+		lines = append(lines, format(item))
+	}
+	return lines
+}
