@@ -42,14 +42,11 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 
 	var paths []string
 	for _, document := range documents {
-		paths = append(paths, document.Title+": "+theme.Link.Paint(printablePath(document.Path)))
+		paths = append(paths, document.Title+": "+theme.Link.Paint(inert.Printable(document.Path)))
 	}
-	paths = append(paths, "Saved in "+theme.Link.Paint(printablePath(run.Dir)))
+	paths = append(paths, "Saved in "+theme.Link.Paint(inert.Printable(run.Dir)))
 	_, _ = lipgloss.Fprintln(w, strings.Join(append(sections, strings.Join(paths, "\n")), "\n\n"))
 }
-
-// printablePath keeps a path's runs of spaces, so that it can be copied.
-func printablePath(path string) string { return strings.Join(inert.Lines(path), " ") }
 
 func places(finding journal.Finding, start string) string {
 	first := shortURL(finding.URL, start)

@@ -7,29 +7,30 @@ import (
 	"unicode"
 )
 
-// Line returns text as one line that is safe to print. Each run of white space
-// becomes one space.
-func Line(text string) string {
-	return strings.Join(strings.Fields(strings.Map(printable, text)), " ")
-}
+// Printable returns text as one line that is safe to print, with its spacing.
+func Printable(text string) string { return strings.Map(printable, text) }
+
+// Line is Printable with each run of white space as one space.
+func Line(text string) string { return strings.Join(strings.Fields(Printable(text)), " ") }
 
 // Lines splits text into lines that are safe to print. It keeps indentation and
 // drops blank lines at either end.
 func Lines(text string) []string {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", "    ").Replace(text)
-	text = strings.Trim(strings.Map(printable, text), "\n")
-	if strings.TrimSpace(text) == "" {
+	if Line(text) == "" {
 		return nil
 	}
-	return strings.Split(text, "\n")
+	lines := strings.Split(strings.Trim(text, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
+	}
+	return lines
 }
 
 // printable shows a control character as U+FFFD rather than dropping it, so
 // that the reader sees that something was there.
 func printable(r rune) rune {
 	switch {
-	case r == '\n':
-		return r
 	case unicode.IsSpace(r):
 		return ' '
 	case unicode.IsControl(r):
@@ -42,5 +43,5 @@ func printable(r rune) rune {
 
 // ShellWord quotes text as one argument for a POSIX shell.
 func ShellWord(text string) string {
-	return "'" + strings.ReplaceAll(Line(text), "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(Printable(text), "'", `'\''`) + "'"
 }

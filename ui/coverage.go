@@ -1,0 +1,45 @@
+package ui
+
+import (
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/themes"
+)
+
+const (
+	heldSign       = "◆"
+	coverageIndent = 10
+)
+
+type coverageKind string
+
+const (
+	pageFound         coverageKind = "+ page"
+	controlSkipped    coverageKind = "- skipped"
+	writeHeld         coverageKind = heldSign + " held"
+	navigationBlocked coverageKind = "× blocked"
+)
+
+// coverageRow is a page that the run reached, or something that it left alone.
+type coverageRow struct {
+	shot
+	kind         coverageKind
+	text, detail string
+}
+
+func (r coverageRow) lines(theme themes.Theme, width int, open bool) []string {
+	colour, advice := theme.Muted, ""
+	switch r.kind {
+	case pageFound:
+		colour = theme.Good
+	case writeHeld:
+		colour, advice = theme.Minor, "allow it with "+report.AllowFlag(r.text)
+	case navigationBlocked:
+		advice = "outside the scope; --allow-host adds a host"
+	case controlSkipped:
+	}
+	lines := []string{colour.Paint(fit(string(r.kind), coverageIndent)) + theme.Text.Paint(r.text) + "  " + theme.Muted.Paint(r.detail)}
+	if open {
+		lines = append(lines, signed(theme.Link, coverageIndent, "→", advice, width, openLines)...)
+	}
+	return lines
+}

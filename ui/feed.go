@@ -1,0 +1,156 @@
+package ui
+
+import (
+	"sync"
+	"time"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// feed reads the records as fast as they come, so that a slow or stopped
+// terminal never holds up the run. The view collects what is new once a frame.
+// Totals are exact; of the rows, only the latest maxRows are kept.
+type feed struct {
+	done chan struct{}
+
+	mu              sync.Mutex
+	run             journal.Run
+	steps, coverage []row
+}
+
+// snapshot is the run at one moment.
+type snapshot struct {
+	start    journal.Start
+	last     journal.Step
+	end      *journal.End
+	shot     shot
+	findings []journal.Finding
+
+	pages, held, modelCalls, tokens int
+	// closed is set once no more records will come.
+	closed bool
+}
+
+// shot is the picture that goes with a step.
+type shot struct {
+	step   int
+	url    string
+	path   string
+	target browser.Box
+}
+
+func startFeed(records <-chan journal.Record) *feed {
+	f := &feed{done: make(chan struct{})}
+	go func() {
+		defer close(f.done)
+		for record := range records {
+			f.add(record)
+		}
+	}()
+	return f
+}
+
+func (f *feed) closed() bool {
+	select {
+	case <-f.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (f *feed) add(record journal.Record) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	pages, held, blocked := f.run.URLs.Len(), f.run.HeldWrites.Len(), f.run.Blocked.Len()
+	f.run.Add(record)
+	at, start := f.latestShot(), f.run.Start.URL
+
+	switch {
+	case record.Start != nil:
+		for _, note := range record.Start.Notes {
+			f.steps = append(f.steps, remarkRow{text: clean(note)})
+		}
+	case record.Finding != nil:
+		f.steps = append(f.steps, alertRow{newFindingRow(*record.Finding, start)})
+	case record.End != nil && record.End.Message != "":
+		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.End.Message)})
+	case record.Step != nil:
+		f.steps = append(f.steps, newStepRow(*record.Step, at))
+		cover := func(kind coverageKind, text, detail string) {
+			f.coverage = append(f.coverage, coverageRow{shot: at, kind: kind, text: clean(text), detail: clean(detail)})
+		}
+		if f.run.URLs.Len() > pages {
+			cover(pageFound, shortURL(record.Step.URL, start), record.Step.Title)
+		}
+		for _, skip := range record.Step.Skipped {
+			cover(controlSkipped, skip.Control, skip.Reason)
+		}
+		for _, write := range since(&f.run.HeldWrites, held) {
+			cover(writeHeld, write, "")
+		}
+		for _, address := range since(&f.run.Blocked, blocked) {
+			cover(navigationBlocked, address, "")
+		}
+	}
+	f.steps, f.coverage = latest(f.steps), latest(f.coverage)
+}
+
+func since(list *journal.List, n int) []string {
+	if list.Len() == n {
+		return nil
+	}
+	return list.Items()[n:]
+}
+
+func (f *feed) latestShot() shot {
+	at := shot{step: f.run.Last.N, url: f.run.Last.URL, path: f.run.Screenshot}
+	if f.run.Last.Box != nil {
+		at.target = *f.run.Last.Box
+	}
+	return at
+}
+
+// take returns the run so far, and the rows added since the last call.
+func (f *feed) take() (now snapshot, steps, coverage []row) {
+	closed := f.closed() // read first, so that a closed snapshot has every record
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	steps, coverage, f.steps, f.coverage = f.steps, f.coverage, nil, nil
+	return snapshot{
+		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.latestShot(), findings: f.run.Findings(),
+		pages: f.run.URLs.Len(), held: f.run.HeldWrites.Len(),
+		modelCalls: f.run.ModelCalls, tokens: f.run.PromptTokens + f.run.CompletionTokens,
+		closed: closed,
+	}, steps, coverage
+}
+
+func (s snapshot) elapsed(now time.Time) time.Duration {
+	switch {
+	case s.end != nil:
+		return time.Duration(s.end.AtMS) * time.Millisecond
+	case s.closed || s.start.Began.IsZero():
+		return time.Duration(s.last.AtMS) * time.Millisecond
+	}
+	return now.Sub(s.start.Began)
+}
+
+// progress is the share used up of whichever will end the run first: its time,
+// its steps or the actions known so far.
+func (s snapshot) progress(now time.Time) float64 {
+	if s.end != nil && s.end.Status == journal.Completed {
+		return 1
+	}
+	var share float64
+	if s.start.TimeoutMS > 0 {
+		share = float64(s.elapsed(now).Milliseconds()) / float64(s.start.TimeoutMS)
+	}
+	if s.start.MaxSteps > 0 {
+		share = max(share, float64(s.last.N)/float64(s.start.MaxSteps))
+	}
+	if s.last.Untried > 0 {
+		share = max(share, float64(s.last.N)/float64(s.last.N+s.last.Untried))
+	}
+	return min(max(share, 0), 1)
+}

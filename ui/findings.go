@@ -1,0 +1,71 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
+)
+
+const (
+	findingSign = "▲"
+	// findingIndent is the width of the column of severities.
+	findingIndent = 11
+)
+
+type findingRow struct {
+	shot
+	finding journal.Finding
+	start   string
+}
+
+func newFindingRow(finding journal.Finding, start string) findingRow {
+	return findingRow{shot: shot{step: finding.Step, url: finding.URL, path: finding.Screenshot}, finding: finding, start: start}
+}
+
+// showFindings replaces the rows of l. A new finding may sort above the picked
+// one, so the pick follows its id.
+func showFindings(l *list, run snapshot) {
+	if l.picked {
+		id := l.rows[l.cursor].(findingRow).finding.ID
+		l.cursor = max(slices.IndexFunc(run.findings, func(f journal.Finding) bool { return f.ID == id }), 0)
+	}
+	l.rows = l.rows[:0]
+	for _, finding := range run.findings {
+		l.rows = append(l.rows, newFindingRow(finding, run.start.URL))
+	}
+}
+
+func (r findingRow) lines(theme themes.Theme, width int, open bool) []string {
+	finding := r.finding
+	severity := theme.Severity(finding.Severity).Bold(fit(findingSign+" "+clean(string(finding.Severity)), findingIndent))
+	if !open {
+		where := shortURL(finding.URL, r.start)
+		if len(finding.Places) > 1 {
+			where = journal.Count(len(finding.Places), "page")
+		}
+		return []string{spread(severity+theme.Text.Paint(clean(finding.Title)), theme.Muted.Paint(ansi.Truncate(where, width/4, "…")), width)}
+	}
+
+	var lines []string
+	add := func(text string) {
+		lines, severity = append(lines, severity+text), spaces(findingIndent)
+	}
+	for _, line := range wrap(clean(finding.Title), width-findingIndent, 3) {
+		add(theme.Text.Bold(line))
+	}
+	add(theme.Muted.Paint(clean(fmt.Sprintf("%s · %s · step %d · %s", finding.Kind, finding.Proof, finding.Step, places(finding, r.start)))))
+	evidence := inert.Lines(fmt.Sprintf("%.*s", maxShown, finding.Evidence))
+	for _, line := range evidence[:min(len(evidence), openLines/2)] {
+		add(theme.Border.Paint("│ ") + theme.Thought.Paint(line))
+	}
+	// The last steps are the ones that tell.
+	for i := max(len(finding.Steps)-openLines, 0); i < len(finding.Steps); i++ {
+		add(theme.Muted.Paint(fmt.Sprintf("%d. ", i+1)) + theme.Text.Paint(clean(finding.Steps[i])))
+	}
+	return lines
+}

@@ -1,0 +1,150 @@
+package ui
+
+import (
+	"image"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+)
+
+type keyMap struct {
+	next, previous, jump, zoom              key.Binding
+	up, down, pageUp, pageDown, first, last key.Binding
+	back, reports, help, quit, interrupt    key.Binding
+}
+
+func newKeyMap() keyMap {
+	bind := func(label, meaning string, keys ...string) key.Binding {
+		return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, meaning))
+	}
+	return keyMap{
+		next:      bind("tab → l", "next pane or report", "tab", "right", "l"),
+		previous:  bind("shift+tab ← h", "previous pane or report", "shift+tab", "left", "h"),
+		jump:      bind("1 2 3 4", "go to a pane or report", "1", "2", "3", "4"),
+		zoom:      bind("z enter", "zoom the pane", "z", "enter"),
+		up:        bind("↑ k", "up; shows that row's screenshot", "up", "k"),
+		down:      bind("↓ j", "down", "down", "j"),
+		pageUp:    bind("pgup b", "a page up", "pgup", "b", "ctrl+u"),
+		pageDown:  bind("pgdn space", "a page down", "pgdown", "space", "ctrl+d"),
+		first:     bind("g home", "to the start", "g", "home"),
+		last:      bind("G end", "to the end, and follow the run", "G", "end"),
+		back:      bind("esc", "back: unzoom, then follow the run", "esc"),
+		reports:   bind("r", "reports or panes, after the run", "r"),
+		help:      bind("?", "this help", "?"),
+		quit:      bind("q", "stop and read the reports; then quit", "q"),
+		interrupt: bind("ctrl+c", "stop, save the reports and quit", "ctrl+c"),
+	}
+}
+
+func (k keyMap) all() []key.Binding {
+	return []key.Binding{
+		k.next, k.previous, k.jump, k.zoom, k.up, k.down, k.pageUp, k.pageDown, k.first, k.last,
+		k.back, k.reports, k.help, k.quit, k.interrupt,
+	}
+}
+
+func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
+	switch {
+	case key.Matches(msg, m.keys.interrupt):
+		if m.interrupted || m.run.closed {
+			return tea.Quit
+		}
+		m.interrupted, m.leaving, m.helping = true, true, false
+		m.stop()
+	case m.helping:
+		m.helping = false
+	case key.Matches(msg, m.keys.help):
+		m.helping = true
+	case key.Matches(msg, m.keys.quit):
+		if m.run.closed {
+			return tea.Quit
+		}
+		m.leaving = m.stopping
+		m.stop()
+	case key.Matches(msg, m.keys.reports):
+		m.reading = !m.reading && m.reader.ready()
+	case m.reading && key.Matches(msg, m.keys.back):
+		m.reading = false
+	case m.reading:
+		m.reader.press(msg, m.keys)
+	default:
+		m.pressInPanes(msg)
+	}
+	return nil
+}
+
+func (m *model) pressInPanes(msg tea.KeyPressMsg) {
+	l := m.focusedList()
+	switch {
+	case key.Matches(msg, m.keys.next):
+		m.cycleFocus(1)
+	case key.Matches(msg, m.keys.previous):
+		m.cycleFocus(paneCount - 1)
+	case key.Matches(msg, m.keys.jump):
+		m.setFocus(pane(digit(msg)))
+	case key.Matches(msg, m.keys.zoom):
+		m.zoomed = !m.zoomed
+	case key.Matches(msg, m.keys.back):
+		l.picked = l.picked && m.zoomed
+		m.zoomed = false
+	case key.Matches(msg, m.keys.up):
+		l.move(-1)
+	case key.Matches(msg, m.keys.down):
+		l.move(1)
+	case key.Matches(msg, m.keys.pageUp):
+		l.move(-l.page())
+	case key.Matches(msg, m.keys.pageDown):
+		l.move(l.page())
+	case key.Matches(msg, m.keys.first):
+		l.pick(0)
+	case key.Matches(msg, m.keys.last):
+		l.moveToEnd()
+	}
+}
+
+func (m *model) point(msg tea.MouseMsg) {
+	mouse := msg.Mouse()
+	target, ok := m.layout.paneAt(image.Pt(mouse.X, mouse.Y))
+	if !ok {
+		return
+	}
+	m.setFocus(target)
+	l := m.focusedList()
+	line := mouse.Y - m.layout[target].Min.Y - 1
+	switch {
+	case mouse.Button == tea.MouseWheelUp:
+		l.move(-1)
+	case mouse.Button == tea.MouseWheelDown:
+		l.move(1)
+	case mouse.Button == tea.MouseLeft && target != picturePane && line >= 0 && line < len(l.owners):
+		l.pick(l.owners[line])
+	}
+}
+
+func (m *model) cycleFocus(by pane) {
+	target := (m.focus + by) % paneCount
+	if !m.has(target) {
+		target = (target + by) % paneCount
+	}
+	m.setFocus(target)
+}
+
+func (m *model) has(p pane) bool { return p != picturePane || m.options.Preview != previewOff }
+
+// setFocus lets go of the pick in the list that it leaves. The picture pane has
+// no list and steers the last one, so that a picked row's picture can be zoomed.
+func (m *model) setFocus(target pane) {
+	if !m.has(target) {
+		return
+	}
+	m.focus = target
+	if target != picturePane && target != m.steered {
+		m.focusedList().picked = false
+		m.steered = target
+	}
+}
+
+func (m *model) focusedList() *list { return &m.lists[m.steered] }
+
+// digit counts the keys 1 to 4 from zero.
+func digit(msg tea.KeyPressMsg) int { return int(msg.String()[0] - '1') }

@@ -1,0 +1,90 @@
+// Package ui shows a run in the terminal: live in split panes, or as plain
+// lines. All that it shows comes from the journal's records.
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/ui/picture"
+)
+
+// ErrInterrupted is what Live returns when Ctrl-C stopped the run.
+var ErrInterrupted = errors.New("interrupted")
+
+const (
+	previewAuto = "auto"
+	previewOff  = "off"
+)
+
+// Previews lists the values of Options.Preview.
+func Previews() []string {
+	return []string{previewAuto, string(picture.Sixel), string(picture.Blocks), string(picture.ASCII), previewOff}
+}
+
+// Options connects the live view to a run.
+type Options struct {
+	// Dir is the run's folder, which holds the screenshots.
+	Dir string
+	// Records must be closed by the run when it has ended.
+	Records <-chan journal.Record
+	// Cancel asks the run to stop. It must not block.
+	Cancel func()
+	// Reports writes the reports, once Records is closed.
+	Reports func() ([]report.Document, error)
+	// Preview is one of Previews; empty is auto.
+	Preview string
+	// Terminal stands in for standard input and output if it is set.
+	Terminal *os.File
+}
+
+// Live shows the run and then its reports, until the user quits.
+//
+// However it ends, it has restored the terminal, read Records to the end and
+// called Reports exactly once. After Ctrl-C during the run, or when ctx is
+// done, it cancels the run and returns without showing the reports. The error
+// matches ErrInterrupted for Ctrl-C and wraps any error of Reports. The end of
+// ctx is no error, and signals are left to the caller.
+func Live(ctx context.Context, options Options) error {
+	options.Preview = cmp.Or(options.Preview, previewAuto)
+	options.Cancel = sync.OnceFunc(options.Cancel)
+	options.Reports = sync.OnceValues(options.Reports)
+
+	feed := startFeed(options.Records)
+	err := show(ctx, options, feed)
+	if !feed.closed() {
+		options.Cancel()
+	}
+	<-feed.done
+	_, reportErr := options.Reports()
+	return errors.Join(err, reportErr)
+}
+
+func show(ctx context.Context, options Options, feed *feed) error {
+	if !slices.Contains(Previews(), options.Preview) {
+		return fmt.Errorf("there is no preview called %q; choose from %s", options.Preview, strings.Join(Previews(), ", "))
+	}
+	screen := &screen{File: cmp.Or(options.Terminal, os.Stdout)}
+	view := newModel(options, feed, screen)
+	program := tea.NewProgram(view,
+		tea.WithInput(cmp.Or(options.Terminal, os.Stdin)), tea.WithOutput(screen), tea.WithoutSignalHandler())
+	defer context.AfterFunc(ctx, func() { program.Send(abandonMsg{}) })()
+
+	if _, err := program.Run(); err != nil {
+		return fmt.Errorf("the live view failed (%w); use --plain instead", err)
+	}
+	if view.interrupted {
+		return ErrInterrupted
+	}
+	return nil
+}

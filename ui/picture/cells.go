@@ -1,0 +1,65 @@
+package picture
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/disintegration/imaging"
+)
+
+// drawBlocks gives each cell two pixels, one above the other.
+func drawBlocks(source image.Image, cells image.Point, request Request) Picture {
+	canvas := imaging.Resize(source, cells.X, cells.Y*2, imaging.Box)
+	outline(canvas, request.targetIn(canvas.Bounds().Size()), 1)
+
+	lines := make([]string, cells.Y)
+	for row := range lines {
+		var line strings.Builder
+		pen := ""
+		for column := range cells.X {
+			glyph, front, back := "▀", canvas.NRGBAAt(column, 2*row), canvas.NRGBAAt(column, 2*row+1)
+			if rowBit(row, column) {
+				glyph, front, back = "▄", back, front
+			}
+			if next := fmt.Sprintf("\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", front.R, front.G, front.B, back.R, back.G, back.B); next != pen {
+				pen = next
+				line.WriteString(pen)
+			}
+			line.WriteString(glyph)
+		}
+		lines[row] = line.String() + ansi.ResetStyle
+	}
+	return Picture{Size: cells, Lines: lines}
+}
+
+// drawASCII inks a cell by how far it is from the page's usual brightness, so
+// that the background is blank on a light page and on a dark one.
+func drawASCII(source image.Image, cells image.Point, request Request) Picture {
+	const ramp, faintest = " .:-=+*%", 48
+	canvas := imaging.Grayscale(imaging.Resize(source, cells.X, cells.Y, imaging.Box))
+	levels := make([]int, cells.X*cells.Y)
+	for i := range levels {
+		levels[i] = int(canvas.Pix[4*i])
+	}
+	sorted := slices.Sorted(slices.Values(levels))
+	ground := sorted[len(sorted)/2]
+	contrast := max(ground-sorted[0], sorted[len(sorted)-1]-ground, faintest)
+
+	target := request.targetIn(cells)
+	lines := make([]string, cells.Y)
+	for row := range lines {
+		line := make([]byte, cells.X)
+		for column := range line {
+			level := levels[row*cells.X+column]
+			line[column] = ramp[(max(level-ground, ground-level)*(len(ramp)-1)+contrast/2)/contrast]
+			if image.Pt(column, row).In(target) {
+				line[column] = '#'
+			}
+		}
+		lines[row] = string(line)
+	}
+	return Picture{Size: cells, Lines: lines}
+}

@@ -1,0 +1,109 @@
+package ui
+
+import (
+	"image"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/peruse/peruse/ui/picture"
+)
+
+const (
+	// While it follows the run, the preview rests between pictures for this many
+	// times as long as the last one took, to leave the processor to the browser.
+	restFactor = 3
+	// A screenshot may still be on its way to the disk.
+	retryAfter = 500 * time.Millisecond
+)
+
+// preview draws one picture at a time, outside the event loop, and skips the
+// pictures that it has no time for.
+type preview struct {
+	screen *screen
+	// area is the cells that it may fill; it is empty while the pane is hidden.
+	area image.Rectangle
+
+	wanted, shown, failed picture.Request
+	picture               picture.Picture
+	busy                  bool
+	restUntil, retryAt    time.Time
+}
+
+type drawnMsg struct {
+	request picture.Request
+	picture picture.Picture
+	err     error
+	took    time.Duration
+}
+
+// want says what the preview should show, and where. A picture that the user
+// chose is urgent.
+func (p *preview) want(request picture.Request, area image.Rectangle, urgent bool) tea.Cmd {
+	if area != p.area || request.Path == "" {
+		p.area = area
+		p.clear()
+	}
+	request.Room = area.Size()
+	p.wanted = request
+
+	now := time.Now()
+	resting := !urgent && p.picture.Lines != nil && now.Before(p.restUntil)
+	waiting := request == p.failed && now.Before(p.retryAt)
+	if p.busy || resting || waiting || request == p.shown || request.Path == "" || area.Empty() {
+		return nil
+	}
+	p.busy = true
+	return func() tea.Msg {
+		drawn, err := picture.Draw(request)
+		return drawnMsg{request: request, picture: drawn, err: err, took: time.Since(now)}
+	}
+}
+
+func (p *preview) clear() {
+	p.shown, p.picture = picture.Request{}, picture.Picture{}
+	p.screen.hold("", image.Point{})
+}
+
+func (p *preview) receive(msg drawnMsg) tea.Cmd {
+	p.busy, p.restUntil = false, time.Now().Add(restFactor*msg.took)
+	if msg.err != nil {
+		p.failed, p.retryAt = msg.request, time.Now().Add(retryAfter)
+		if msg.request == p.wanted {
+			p.clear()
+		}
+		return nil
+	}
+	if msg.request.Room != p.wanted.Room || msg.request.Mode != p.wanted.Mode {
+		return nil
+	}
+	p.shown, p.picture = msg.request, msg.picture
+	p.screen.hold(p.picture.Sixel, p.area.Min.Add(p.margin()))
+	if p.picture.Sixel == "" {
+		return nil
+	}
+	return tea.Raw(p.screen)
+}
+
+func (p *preview) margin() image.Point { return p.area.Size().Sub(p.picture.Size).Div(2) }
+
+// lines returns the picture in the middle of its area.
+func (p *preview) lines() []string {
+	margin := p.margin()
+	lines := make([]string, margin.Y, p.area.Dy())
+	for _, line := range p.picture.Lines {
+		lines = append(lines, spaces(margin.X)+line)
+	}
+	return lines
+}
+
+// excuse says why there is no picture.
+func (p *preview) excuse() string {
+	switch {
+	case p.wanted.Path == "":
+		return "No screenshot yet"
+	case p.wanted == p.failed:
+		return "The screenshot cannot be read"
+	}
+	return ""
+}

@@ -1,0 +1,121 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
+)
+
+const (
+	// stepIndent is the width of the column of step numbers.
+	stepIndent = 5
+	// openLines is how many lines one text may take in an open row.
+	openLines = 8
+	maxHeld   = 3
+)
+
+// stepRow is a step, cut down to what is shown of it.
+type stepRow struct {
+	shot
+	action, thought, result, nudge, cost string
+	held                                 []string
+	tookMS                               int64
+	failed, changed                      bool
+}
+
+func newStepRow(step journal.Step, at shot) stepRow {
+	r := stepRow{
+		shot: at, action: clean(step.Action.String()), thought: clean(step.Thought), result: clean(step.Result),
+		tookMS: step.TookMS, failed: step.Failed, changed: step.Changed,
+	}
+	if call := step.Model; call != nil {
+		r.nudge = clean(call.Nudge)
+		r.cost = fmt.Sprintf("%s · %s in, %s out", took(call.TookMS), compact(call.PromptTokens), compact(call.CompletionTokens))
+		if call.Strategy != "" {
+			r.cost = clean(call.Strategy) + " · " + r.cost
+		}
+	}
+	for _, event := range step.Events {
+		if event.Kind == browser.WriteHeld && len(r.held) < maxHeld {
+			r.held = append(r.held, "held "+clean(event.Text))
+		}
+	}
+	return r
+}
+
+func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
+	limit := func(closed int) int {
+		if open {
+			return openLines
+		}
+		return closed
+	}
+	verbColour, resultColour, resultSign := theme.Accent, theme.Muted, "→"
+	if r.failed {
+		verbColour, resultColour, resultSign = theme.Critical, theme.Critical, "✗"
+	} else if !r.changed {
+		verbColour = theme.Muted
+	}
+
+	timing := took(r.tookMS)
+	number := fmt.Sprintf("%*d ", stepIndent-1, r.step)
+	action := wrap(r.action, width-len(number)-len(timing)-1, openLines)
+	if !open {
+		action = []string{r.action}
+	}
+	verb, rest, _ := strings.Cut(action[0], " ")
+	lines := []string{spread(theme.Muted.Paint(number)+verbColour.Bold(verb)+" "+theme.Text.Paint(rest), theme.Muted.Paint(timing), width)}
+	for _, line := range action[1:] {
+		lines = append(lines, spaces(stepIndent)+theme.Text.Paint(line))
+	}
+
+	add := func(colour themes.Colour, sign, text string, limit int) {
+		lines = append(lines, signed(colour, stepIndent, sign, text, width, limit)...)
+	}
+	add(theme.Minor, "!", r.nudge, limit(2))
+	add(theme.Thought, "“", r.thought, limit(3))
+	add(resultColour, resultSign, r.result, limit(1))
+	for _, held := range r.held {
+		add(theme.Minor, heldSign, held, limit(1))
+	}
+	add(theme.Muted, "·", r.cost, limit(1))
+	return lines
+}
+
+// signed wraps text in a column behind its sign. Empty text takes no line.
+func signed(colour themes.Colour, indent int, sign, text string, width, limit int) []string {
+	if text == "" {
+		return nil
+	}
+	lines := []string{text}
+	if limit > 1 {
+		lines = wrap(text, width-indent-2, limit)
+	}
+	for i, line := range lines {
+		lines[i], sign = spaces(indent)+colour.Paint(sign+" "+line), " "
+	}
+	return lines
+}
+
+// remarkRow is something said about the whole run.
+type remarkRow struct {
+	shot
+	text string
+}
+
+func (r remarkRow) lines(theme themes.Theme, width int, _ bool) []string {
+	if r.text == "" {
+		return []string{""}
+	}
+	return signed(theme.Link, stepIndent-2, "●", r.text, width, openLines)
+}
+
+// alertRow is a finding at its place among the steps.
+type alertRow struct{ findingRow }
+
+func (r alertRow) lines(theme themes.Theme, width int, _ bool) []string {
+	return signed(theme.Severity(r.finding.Severity), stepIndent, findingSign, clean(string(r.finding.Severity)+": "+r.finding.Title), width, 2)
+}

@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/peruse/peruse/ui/picture"
+)
+
+const (
+	sixelAttribute = 4
+	cellSizeOp     = 16
+	// XTSMGRAPHICS asks for the number of colours and for the largest size.
+	// xterm cuts off a sixel beyond 1000 pixels unless it is told otherwise.
+	requestSixelLimits = "\x1b[?1;1;0S\x1b[?2;4;0S"
+)
+
+// terminal is what the terminal has said that it can do.
+type terminal struct {
+	// multiplexed is set in tmux and screen, which may claim sixel but lose it.
+	multiplexed bool
+	colourless  bool
+	sixel       bool
+	cell        image.Point
+	maxPixels   image.Point
+	colours     int
+}
+
+func newTerminal() terminal {
+	name := os.Getenv("TERM")
+	return terminal{multiplexed: os.Getenv("TMUX") != "" || strings.HasPrefix(name, "tmux") || strings.HasPrefix(name, "screen")}
+}
+
+func askTerminal() tea.Cmd {
+	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(ansi.RequestPrimaryDeviceAttributes))
+}
+
+// learn takes in an answer from the terminal and asks what follows from it.
+func (t *terminal) learn(msg tea.Msg, fd uintptr) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.ColorProfileMsg:
+		// NO_COLOR counts whatever its value; the profile wants a true one.
+		t.colourless = msg.Profile <= colorprofile.ASCII || os.Getenv("NO_COLOR") != ""
+	case tea.WindowSizeMsg:
+		t.setCell(cellSize(fd))
+		if t.sixel {
+			return tea.Raw(ansi.WindowOp(cellSizeOp)) // the font may have changed
+		}
+	case uv.PrimaryDeviceAttributesEvent:
+		// The first number is the terminal's class, not an attribute.
+		if len(msg) > 1 && slices.Contains(msg[1:], sixelAttribute) && !t.sixel {
+			t.sixel = true
+			return tea.Raw(ansi.WindowOp(cellSizeOp) + requestSixelLimits)
+		}
+	case uv.CellSizeEvent:
+		t.setCell(image.Pt(msg.Width, msg.Height))
+	case uv.UnknownCsiEvent:
+		// An answer of another kind matches neither, and changes nothing.
+		_, _ = fmt.Sscanf(string(msg), "\x1b[?1;0;%dS", &t.colours)
+		_, _ = fmt.Sscanf(string(msg), "\x1b[?2;0;%d;%dS", &t.maxPixels.X, &t.maxPixels.Y)
+	}
+	return nil
+}
+
+func (t *terminal) setCell(size image.Point) {
+	if size.X > 0 && size.Y > 0 {
+		t.cell = size
+	}
+}
+
+// cellOrUsual falls back on a small cell: a sixel then errs on the small side.
+func (t *terminal) cellOrUsual() image.Point {
+	if t.cell == (image.Point{}) {
+		return image.Pt(8, 16)
+	}
+	return t.cell
+}
+
+func (t *terminal) mode(preview string) picture.Mode {
+	switch {
+	case preview != previewAuto:
+		return picture.Mode(preview)
+	case t.colourless:
+		return picture.ASCII
+	case t.sixel && !t.multiplexed && t.cell != (image.Point{}):
+		return picture.Sixel
+	}
+	return picture.Blocks
+}

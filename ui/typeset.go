@@ -1,0 +1,85 @@
+package ui
+
+import (
+	"regexp"
+	"strings"
+
+	"charm.land/glamour/v2"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/themes"
+)
+
+var (
+	styleOrLink = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)`)
+
+	protectSpan  = strings.NewReplacer(`\`, `\\`, "&", "&amp;")
+	protectBlock = strings.NewReplacer(`\`, `\\`)
+)
+
+// typeset renders Markdown as lines of at most width cells.
+func typeset(markdown string, theme themes.Theme, width int) []string {
+	source := inert.Lines(markdown)
+	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.Markdown()), glamour.WithWordWrap(width))
+	var rendered string
+	if err == nil {
+		rendered, err = renderer.Render(protectCode(strings.Join(source, "\n")))
+	}
+	if err != nil {
+		rendered = ansi.Wrap(strings.Join(source, "\n"), width, "")
+	}
+	lines := []string{""}
+	for line := range strings.SplitSeq(strings.Trim(rendered, "\n"), "\n") {
+		lines = append(lines, keepStyles(line))
+	}
+	return lines
+}
+
+// protectCode escapes what glamour wrongly unescapes in code, where it would
+// show "?a=1&copy=2" with a copyright sign and turn "&#27;" into ESC.
+func protectCode(markdown string) string {
+	source := []byte(markdown)
+	var out strings.Builder
+	copied := 0
+	protect := func(code text.Segment, replacer *strings.Replacer) {
+		out.WriteString(markdown[copied:code.Start] + replacer.Replace(markdown[code.Start:code.Stop]))
+		copied = code.Stop
+	}
+	// The walk fails only if its function does.
+	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *ast.Text:
+			if node.Parent().Kind() == ast.KindCodeSpan {
+				protect(node.Segment, protectSpan)
+			}
+		case *ast.FencedCodeBlock:
+			for i := range node.Lines().Len() {
+				protect(node.Lines().At(i), protectBlock)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return out.String() + markdown[copied:]
+}
+
+// keepStyles lets nothing through but text and its colours. Links go too: the
+// ones in a report are relative to a folder that the terminal does not know.
+func keepStyles(line string) string {
+	var out strings.Builder
+	copied := 0
+	for _, match := range styleOrLink.FindAllStringIndex(line, -1) {
+		out.WriteString(inert.Printable(line[copied:match[0]]))
+		if sequence := line[match[0]:match[1]]; sequence[1] == '[' {
+			out.WriteString(sequence)
+		}
+		copied = match[1]
+	}
+	return out.String() + inert.Printable(line[copied:])
+}

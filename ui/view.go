@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"fmt"
+	"image"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+func (m *model) View() tea.View {
+	view := tea.View{AltScreen: true}
+	if m.tooSmall() {
+		view.Content = ansi.Wrap(fmt.Sprintf("peruse needs a window of %dx%d or more. Press q to stop.", minWidth, minHeight), max(m.size.X, 1), "")
+		return view
+	}
+	var body []string
+	switch {
+	case m.helping:
+		body = m.helpView()
+	case m.reading:
+		body = m.reader.view(m.theme, m.body().Size())
+	default:
+		// Only the panes take the mouse, so that a report's text can be selected.
+		view.MouseMode = tea.MouseModeCellMotion
+		body = m.panesView()
+	}
+	view.Content = strings.Join(append(append(m.header(), body...), m.footer()), "\n")
+	return view
+}
+
+// panesView relies on the panes of a row being numbered from left to right.
+func (m *model) panesView() []string {
+	body := m.body()
+	lines := make([]string, body.Dy())
+	for p, area := range m.layout {
+		if area.Empty() {
+			continue
+		}
+		for i, line := range m.paneView(pane(p), area.Size()) {
+			lines[area.Min.Y-body.Min.Y+i] += line
+		}
+	}
+	return lines
+}
+
+func (m *model) paneView(p pane, size image.Point) []string {
+	name := [paneCount]string{"Page", "Steps", "Findings", "Coverage"}[p]
+	b := box{theme: m.theme, size: size, focused: p == m.focus}
+	b.title = m.theme.Muted.Paint(fmt.Sprint(p+1)) + " " + b.colour(m.theme.Text).Bold(name)
+
+	if p == picturePane {
+		at := m.shot()
+		b.title += " " + m.theme.Link.Paint(shortURL(at.url, m.run.start.URL))
+		if at.step > 0 {
+			b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))
+		}
+		if m.preview.picture.Lines == nil {
+			return b.message(m.preview.excuse())
+		}
+		return b.around(m.preview.lines())
+	}
+
+	l := &m.lists[p]
+	lines := l.view(m.theme, size.X-2, size.Y-2, m.zoomed)
+	if p == findingsPane {
+		b.title += m.severityCounts()
+	}
+	switch {
+	case len(l.rows) == 0:
+		return b.message(m.emptyText(p))
+	case l.picked:
+		b.status = m.theme.Accent.Paint(fmt.Sprintf("%d of %d", l.cursor+1, len(l.rows)))
+	case !l.stream && l.page() < len(l.rows):
+		b.status = m.theme.Muted.Paint(fmt.Sprintf("%d more", len(l.rows)-l.page()))
+	}
+	return b.around(lines)
+}
+
+func (m *model) emptyText(p pane) string {
+	switch {
+	case m.run.last.N == 0 && m.run.closed:
+		return "Nothing was checked"
+	case p == findingsPane && m.run.closed:
+		return "No findings"
+	case p == stepsPane:
+		return "Opening the page…"
+	}
+	return "None so far"
+}
+
+func (m *model) helpView() []string {
+	const keyColumn = 17
+	lines := []string{""}
+	for _, binding := range m.keys.all() {
+		lines = append(lines, "  "+m.theme.Accent.Bold(fit(binding.Help().Key, keyColumn))+m.theme.Text.Paint(binding.Help().Desc))
+	}
+	lines = append(lines, "  "+m.theme.Accent.Bold(fit("click, wheel", keyColumn))+m.theme.Text.Paint("pick a pane or a row"))
+	return box{theme: m.theme, size: m.body().Size(), focused: true, title: m.theme.Accent.Bold("Keys")}.around(lines)
+}
