@@ -1,0 +1,89 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+)
+
+// quirks is a set of the ways in which a model needs its requests changed.
+type quirks uint8
+
+const (
+	noSchema quirks = 1 << iota
+	noImages
+	noSystemRole
+	noReasoningSwitch
+	// thinksUnasked models need tokens for thinking whatever they are told.
+	thinksUnasked
+)
+
+func (q quirks) has(quirk quirks) bool { return q&quirk != 0 }
+
+// knownQuirks are those that need no failed call to find.
+func knownQuirks(s *server, m model) quirks {
+	var known quirks
+	for quirk, applies := range map[quirks]bool{
+		noSchema:          m.schema == absent,
+		noImages:          m.vision == absent,
+		noSystemRole:      s.backend == backendJina,
+		noReasoningSwitch: m.thinking == absent || s.backend == backendJina,
+		thinksUnasked:     s.hosted() && s.backend != backendJina && m.thinking == present,
+	} {
+		if applies {
+			known |= quirk
+		}
+	}
+	return known
+}
+
+var (
+	schemaWords    = regexp.MustCompile(`(?i)schema|grammar|response_format|structured|output_config\.format|\bformat\b|requested parameters`)
+	imageWords     = regexp.MustCompile(`(?i)image|multi-?modal|vision`)
+	systemWords    = regexp.MustCompile(`(?i)system (role|message|prompt)|roles must alternate|'system'`)
+	reasoningWords = regexp.MustCompile(`(?i)reasoning|think|effort|chat_template_kwargs`)
+)
+
+// adapting makes the call, and makes it again without each part that the server objects to.
+func (c *call) adapting(ctx context.Context) (Reply, error) {
+	for {
+		reply, err := c.attempt(ctx)
+		if err == nil {
+			return reply, nil
+		}
+		quirk := c.blame(err)
+		if quirk == 0 || c.quirks.has(quirk) {
+			return Reply{}, err
+		}
+		c.quirks |= quirk
+	}
+}
+
+// blame names the quirk that would explain err, or zero.
+func (c *call) blame(err error) quirks {
+	if errors.Is(err, errOnlyThought) {
+		return thinksUnasked
+	}
+	p := asProblem(err)
+	// llama.cpp and Ollama answer 500 to what a chat template or grammar cannot take.
+	internal := p.status == http.StatusInternalServerError && errors.Is(err, errTransient) && !crashWords.MatchString(p.said)
+	if !errors.Is(err, errRejected) && !internal {
+		return 0
+	}
+	sentImage := !c.quirks.has(noImages) && slices.ContainsFunc(c.Messages, func(m Message) bool { return len(m.Image) > 0 })
+	switch {
+	case sentImage && c.model.vision == unknown && imageWords.MatchString(p.said):
+		return noImages
+	case c.sendsSchema() && schemaWords.MatchString(p.said):
+		return noSchema
+	case !c.quirks.has(noReasoningSwitch) && reasoningWords.MatchString(p.said):
+		return noReasoningSwitch
+	case !c.quirks.has(noSystemRole) && systemWords.MatchString(p.said):
+		return noSystemRole
+	case c.sendsSchema() && (p.status == http.StatusBadRequest || p.status == http.StatusUnprocessableEntity):
+		return noSchema // Of all that is sent, a schema is what the fewest servers take.
+	}
+	return 0
+}

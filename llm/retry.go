@@ -1,0 +1,62 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+const (
+	// longestPause is the most that a server may ask peruse to wait, and the time allowed for a cold start.
+	longestPause = 2 * time.Minute
+	// shortestPoll keeps a zero cool-down from flooding a server that is starting.
+	shortestPoll = 100 * time.Millisecond
+)
+
+// pauses is the retry policy. It decides from the last failure.
+type pauses struct {
+	cfg      Config
+	last     error
+	retries  int
+	starting time.Duration
+}
+
+// Reset implements [backoff.BackOff]. A policy serves one call, so there is nothing to reset.
+func (*pauses) Reset() {}
+
+// NextBackOff implements [backoff.BackOff].
+func (p *pauses) NextBackOff() time.Duration {
+	asked := asProblem(p.last).retryAfter
+	switch {
+	case asked > longestPause:
+		return backoff.Stop
+	case errors.Is(p.last, errColdStart) && p.starting < longestPause:
+		// Waiting for a start uses up no retries.
+		pause := max(asked, p.cfg.Cooldown, shortestPoll)
+		p.starting += pause
+		return pause
+	case (errors.Is(p.last, errTransient) || errors.Is(p.last, errUnreachable)) && p.retries < p.cfg.Retries:
+		const mostDoublings = 4
+		pause := max(asked, p.cfg.Cooldown<<min(p.retries, mostDoublings))
+		p.retries++
+		return pause
+	}
+	return backoff.Stop
+}
+
+// retry repeats attempt through passing failures.
+func retry[T any](ctx context.Context, cfg Config, attempt func() (T, error)) (T, error) {
+	policy := &pauses{cfg: cfg}
+	result, err := backoff.Retry(ctx, func() (T, error) {
+		result, err := attempt()
+		policy.last = err
+		return result, err
+	}, backoff.WithBackOff(policy), backoff.WithMaxElapsedTime(0), backoff.WithNotify(cfg.OnRetry))
+	if p, ok := errors.AsType[*problem](err); ok && p.retryAfter > longestPause {
+		p.fix = fmt.Sprintf("it asks for a pause of %s, so try again after that", p.retryAfter.Round(time.Second))
+	}
+	return result, err
+}
