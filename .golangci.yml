@@ -1,0 +1,89 @@
+version: "2"
+
+run:
+  tests: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocritic
+    - misspell
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      # In lax mode an import is fine unless it is denied, and the longer of
+      # two matching prefixes wins. A package's rule covers its sub-packages.
+      rules:
+        browser:
+          list-mode: lax
+          files: ["${base-path}/browser/**", "!$test"]
+          allow: [github.com/peruse/peruse/browser]
+          deny:
+            - pkg: github.com/peruse/peruse
+              desc: browser imports nothing else of peruse
+        llm:
+          list-mode: lax
+          files: ["${base-path}/llm/**", "!$test"]
+          allow: [github.com/peruse/peruse/llm]
+          deny:
+            - pkg: github.com/peruse/peruse
+              desc: llm imports nothing else of peruse
+        session:
+          list-mode: lax
+          files: ["${base-path}/session/**"]
+          deny:
+            - pkg: github.com/peruse/peruse/report
+              desc: report builds on session, not the reverse
+        public-packages:
+          list-mode: lax
+          files: ["${base-path}/session/**", "${base-path}/report/**", "${base-path}/ui/**", "!$test"]
+          deny:
+            - pkg: github.com/peruse/peruse/internal
+              desc: public packages use internal ones only in tests
+        terminal:
+          list-mode: lax
+          files: ["$all", "!${base-path}/ui/**", "!${base-path}/themes/**", "!${base-path}/internal/cli/**"]
+          deny:
+            - pkg: github.com/peruse/peruse/ui
+              desc: only the command line imports ui
+            - pkg: github.com/peruse/peruse/themes
+              desc: &terminal only ui, themes and the command line know about the terminal
+            - pkg: charm.land
+              desc: *terminal
+            - pkg: github.com/charmbracelet
+              desc: *terminal
+        rod:
+          list-mode: lax
+          files: ["$all", "!${base-path}/browser/**"]
+          deny:
+            - pkg: github.com/go-rod/rod
+              desc: only browser imports rod
+        langchaingo:
+          list-mode: lax
+          files: ["$all", "!${base-path}/llm/**"]
+          deny:
+            - pkg: github.com/tmc/langchaingo
+              desc: only llm imports langchaingo
