@@ -65,7 +65,7 @@ linters:
               desc: public packages use internal ones only in tests
         terminal:
           list-mode: lax
-          files: ["$all", "!${base-path}/ui/**", "!${base-path}/themes/**", "!${base-path}/internal/cli/**"]
+          files: ["$all", "!${base-path}/ui/**", "!${base-path}/themes/**", "!${base-path}/internal/cli/**", "!${base-path}/internal/config/**"]
           deny:
             - pkg: github.com/peruse/peruse/ui
               desc: only the command line imports ui

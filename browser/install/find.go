@@ -21,12 +21,21 @@ var ErrNotFound = errors.New("no Chrome, Chromium or Edge was found")
 // Find returns the path of a browser's program. For a headless run it prefers
 // the headless shell, which is faster but cannot open a window.
 func Find(headless bool) (string, error) {
-	for _, candidate := range candidates(runtime.GOOS, headless) {
-		if path, err := exec.LookPath(candidate); err == nil && !isSnapStub(path) {
-			return path, nil
-		}
+	if found := All(headless); len(found) > 0 {
+		return found[0], nil
 	}
 	return "", fmt.Errorf("%w; %s, or name one with --browser", ErrNotFound, advice(runtime.GOOS, distributions(), headless))
+}
+
+// All returns the path of each browser that Find chooses from, best first.
+func All(headless bool) []string {
+	var found []string
+	for _, candidate := range candidates(runtime.GOOS, headless) {
+		if path, err := exec.LookPath(candidate); err == nil && !isSnapStub(path) {
+			found = append(found, path)
+		}
+	}
+	return found
 }
 
 // candidates lists names on PATH and full paths, best first. What peruse

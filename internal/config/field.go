@@ -1,0 +1,132 @@
+package config
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/peruse/peruse/report"
+)
+
+// field turns a setting's text into a field of Settings.
+type field struct {
+	// placeholder stands for the value in help. A switch has none.
+	placeholder string
+	// want completes "use ..." when set refuses a text.
+	want    string
+	choices []string
+	list    bool
+	set     func(text string) (ok bool)
+}
+
+func text(to *string, placeholder string) field {
+	return field{placeholder: placeholder, want: "one line or block of text", set: func(text string) bool {
+		*to = text
+		return true
+	}}
+}
+
+func toggle(to *bool) field {
+	return field{want: "true or false", set: func(text string) (ok bool) {
+		*to, ok = parseBool(text)
+		return ok
+	}}
+}
+
+func parseBool(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "1":
+		return true, true
+	case "false", "no", "off", "0":
+		return false, true
+	}
+	return false, false
+}
+
+func count(to *int, least int) field {
+	return field{placeholder: "N", want: fmt.Sprintf("a whole number, %d or more", least), set: func(text string) bool {
+		n, err := strconv.Atoi(text)
+		*to = n
+		return err == nil && n >= least
+	}}
+}
+
+func amount(to *float64) field {
+	return field{placeholder: "N", want: "a number such as 5 or 0.5", set: func(text string) bool {
+		n, err := strconv.ParseFloat(text, 64)
+		*to = n
+		return err == nil && n >= 0 && !math.IsInf(n, 0)
+	}}
+}
+
+func duration(to *time.Duration) field {
+	return field{placeholder: "DURATION", want: "a duration with its unit, such as 90s or 5m", set: func(text string) bool {
+		d, err := time.ParseDuration(strings.ToLower(text))
+		*to = d
+		return err == nil && d >= 0
+	}}
+}
+
+// seconds is a duration whose unit may be left out.
+func seconds(to *time.Duration) field {
+	withUnit := duration(to)
+	return field{placeholder: "SECONDS", want: "seconds, such as 3 or 0.5", set: func(text string) bool {
+		return withUnit.set(text) || withUnit.set(text+"s")
+	}}
+}
+
+func choice(to *string, choices ...string) field {
+	return field{placeholder: "NAME", want: orList(choices), choices: choices, set: func(text string) bool {
+		*to = strings.ReplaceAll(strings.ToLower(text), "-", "_")
+		return slices.Contains(choices, *to)
+	}}
+}
+
+func repeated(to *[]string, placeholder string) field {
+	return field{placeholder: placeholder, list: true, set: func(text string) bool {
+		*to = append(*to, text)
+		return true
+	}}
+}
+
+func commaList(to *[]string, placeholder string) field {
+	return field{placeholder: placeholder, list: true, set: func(text string) bool {
+		*to = append(*to, splitCommas(text)...)
+		return true
+	}}
+}
+
+func reportKinds(to *[]string) field {
+	choices := []string{"insights", "ux", "bugs", "all"}
+	return field{placeholder: "LIST", want: "a comma list of " + orList(choices), choices: choices, list: true, set: func(text string) bool {
+		names := splitCommas(strings.ToLower(text))
+		for _, name := range names {
+			if !slices.Contains(choices, name) {
+				return false
+			}
+			kinds := []string{name}
+			if name == "all" {
+				kinds = report.Kinds()
+			}
+			*to = append(*to, kinds...)
+		}
+		slices.Sort(*to)
+		*to = slices.Compact(*to)
+		return len(names) > 0
+	}}
+}
+
+func splitCommas(text string) []string {
+	return strings.Fields(strings.ReplaceAll(text, ",", " "))
+}
+
+func orList(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}

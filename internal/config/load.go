@@ -1,0 +1,140 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/knadh/koanf/v2"
+	"github.com/spf13/pflag"
+
+	"github.com/peruse/peruse/report"
+)
+
+// origin is a source of settings. A later one overrides an earlier one, and is
+// more surely the user's own.
+type origin int
+
+const (
+	defaultOrigin origin = iota
+	yamlOrigin
+	dotenvOrigin
+	environmentOrigin
+	flagOrigin
+)
+
+// value is a setting as one source gives it. Its fields are exported because
+// koanf copies them.
+type value struct {
+	Texts  []string
+	Origin origin
+	// Where names it in a message: "--timeout", "PERUSE_TIMEOUT in .env line 3".
+	Where string
+}
+
+func (v value) text() string { return strings.Join(v.Texts, ",") }
+
+func (v value) fromFile() bool { return v.Origin == yamlOrigin || v.Origin == dotenvOrigin }
+
+// layer is what one source says, as a koanf.Provider.
+type layer map[string]any
+
+// add keeps the texts that are not blank. With none, the source says nothing.
+func (l layer) add(name string, v value, texts ...string) {
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); text != "" {
+			v.Texts = append(v.Texts, text)
+		}
+	}
+	if len(v.Texts) > 0 {
+		l[name] = v
+	}
+}
+
+func (l layer) Read() (map[string]any, error) { return l, nil }
+func (l layer) ReadBytes() ([]byte, error)    { return nil, errors.ErrUnsupported }
+
+// merged holds the winning value of each setting.
+type merged struct{ *koanf.Koanf }
+
+func (m merged) get(name string) value {
+	v, _ := m.Get(name).(value)
+	return v
+}
+
+// Load reads the command's settings from flags declared by AddFlags, from
+// environ as os.Environ gives it, and from the files in dir.
+func Load(command Command, flags *pflag.FlagSet, environ []string, dir string) (Settings, error) {
+	var s Settings
+	table := s.table()
+
+	defaults := layer{}
+	for _, row := range table {
+		defaults.add(row.name, value{Where: "the default of " + row.name}, row.defaultFor(command))
+	}
+	yaml, err := fromYAML(dir, table)
+	if err != nil {
+		return Settings{}, err
+	}
+	dotenv, err := readDotenv(dir)
+	if err != nil {
+		return Settings{}, err
+	}
+	environment := readEnviron(environ)
+	layers := []layer{defaults, yaml}
+	for _, source := range []variables{dotenv, environment} {
+		found, notes, err := source.settings(table)
+		if err != nil {
+			return Settings{}, err
+		}
+		layers, s.Notes = append(layers, found), append(s.Notes, notes...)
+	}
+	values := merged{koanf.New(".")}
+	for _, l := range append(layers, fromFlags(flags)) {
+		if err := values.Load(l, nil); err != nil {
+			return Settings{}, err
+		}
+	}
+
+	for _, row := range table {
+		if !row.appliesTo(command) {
+			continue
+		}
+		if err := row.apply(values.get(row.name)); err != nil {
+			return Settings{}, err
+		}
+	}
+	if values.get(maxStepsName).Origin == flagOrigin {
+		s.MaxSteps = s.MaxModelSteps
+	}
+	s.dropUnavailableReports()
+	s.Model.Getenv = modelVariables(environment, dotenv)
+	if !s.NoModel {
+		err = s.checkModelServer(values)
+	}
+	return s, err
+}
+
+func (s *Settings) dropUnavailableReports() {
+	s.Report.Kinds = slices.DeleteFunc(s.Report.Kinds, func(kind string) bool {
+		unavailable := !slices.Contains(report.Kinds(), kind)
+		if unavailable {
+			s.Notes = append(s.Notes, fmt.Sprintf("This version of peruse cannot write the %s report.", kind))
+		}
+		return unavailable
+	})
+}
+
+func (s setting) apply(v value) error {
+	for _, text := range v.Texts {
+		if !s.field.set(text) {
+			return fmt.Errorf("%s cannot be %q; use %s", v.Where, text, s.field.want)
+		}
+		if v.fromFile() && s.inFile != nil && !s.inFile.allows(text) {
+			return fmt.Errorf("%s is refused, because a file may come with a cloned repository and so %s; pass --%s yourself",
+				v.Where, s.inFile.limit, s.name)
+		}
+	}
+	return nil
+}

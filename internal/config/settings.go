@@ -1,0 +1,157 @@
+// Package config reads peruse's settings from flags, the environment, .env and
+// peruse.yaml, in that order. One table describes them all.
+package config
+
+import (
+	"strings"
+	"time"
+
+	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/ui"
+)
+
+// Command decides the defaults, and which flags there are.
+type Command string
+
+// The commands that take settings.
+const (
+	Scan Command = "scan"
+	Run  Command = "run"
+	Demo Command = "demo"
+)
+
+// Values of settings that callers tell apart.
+const (
+	ModeFast  = "fast"
+	NeverFail = "none"
+)
+
+// Settings is what a command was asked to do.
+type Settings struct {
+	URL, Task, Persona, ExtraInstructions string
+
+	Timeout time.Duration
+	// MaxSteps counts every step and is 0 unless the flag was given.
+	MaxSteps, MaxModelSteps int
+	MaxElements, MaxNudges  int
+
+	NoModel bool
+	Model   llm.Config
+	Mode    string
+
+	Browser, CDPURL string
+	Headless        bool
+	StorageState    string
+
+	AllowWrites               bool
+	AllowRequests, AllowHosts []string
+	Rate                      float64
+
+	OutputDir            string
+	Report               report.Options
+	JSON, Plain, Verbose bool
+	Preview              string
+	FailOn               string
+
+	// Notes are what the user should know about where settings came from.
+	Notes []string
+}
+
+// Names of the settings that have rules of their own.
+const (
+	urlName      = "url"
+	backendName  = "backend"
+	modelName    = "model"
+	baseURLName  = "base-url"
+	apiKeyName   = "api-key"
+	maxStepsName = "max-steps"
+	headlessName = "headless"
+)
+
+const variablePrefix = "PERUSE_"
+
+// setting is one row of the table.
+type setting struct {
+	// name is the flag, and the key in peruse.yaml.
+	name, short string
+	// variable follows variablePrefix; empty means that there is none.
+	variable string
+	field    field
+	// usual is the default, and forScan replaces it for scan and demo.
+	usual, forScan string
+	help           string
+	noFlag         bool
+	// inFile limits what .env and peruse.yaml may say; nil is no limit.
+	inFile *fileRule
+}
+
+// table lists every setting, each bound to its field of s.
+func (s *Settings) table() []setting {
+	return []setting{
+		{name: urlName, field: text(&s.URL, "URL"), inFile: loopbackOnly(), help: "the app's address; also the first argument"},
+		{name: "task", field: text(&s.Task, "TEXT"), help: "what to do, in your own words; needs a model"},
+		{name: "persona", variable: "PERSONA", field: text(&s.Persona, "TEXT"), help: "whom the model should act as"},
+		{name: "extra-instructions", variable: "EXTRA_INSTRUCTIONS", field: text(&s.ExtraInstructions, "TEXT"), help: "more to tell the model"},
+		{name: "timeout", variable: "TIMEOUT", field: duration(&s.Timeout), forScan: "2m", help: "time for the whole run; 0 is no limit"},
+		{name: maxStepsName, variable: "MAX_STEPS", field: count(&s.MaxModelSteps, 1), usual: "50", forScan: "30", help: "most model steps; as a flag, it caps the explorer's too"},
+
+		{name: "allow-writes", field: toggle(&s.AllowWrites), inFile: never(), help: "let writes through to loopback and the hosts in scope"},
+		{name: "allow-request", field: repeated(&s.AllowRequests, "REQUEST"), inFile: never(), help: "let one write through, such as 'POST /search'; repeatable"},
+		{name: "allow-host", field: commaList(&s.AllowHosts, "HOST"), inFile: never(), help: "explore this host too; repeatable"},
+		{name: "rate", variable: "RATE", field: amount(&s.Rate), inFile: never(), help: "requests a second off loopback; 0 is the usual polite pace"},
+
+		{name: "no-model", variable: "NO_MODEL", field: toggle(&s.NoModel), help: "use the explorer alone, and look for no model server"},
+		{name: backendName, variable: "VLM_BACKEND", field: choice(&s.Model.Backend, llm.Backends()...), help: "the kind of model server, else discovered"},
+		{name: modelName, variable: "VLM_MODEL", field: text(&s.Model.Model, "NAME"), help: "the model, else an installed vision model"},
+		{name: baseURLName, variable: "VLM_BASE_URL", field: text(&s.Model.BaseURL, "URL"), help: "the model server's address, else the back end's usual one"},
+		{name: "mode", variable: "MODE", field: choice(&s.Mode, "vision", ModeFast), usual: "vision", help: "fast sends the model no pictures"},
+		{name: "reasoning", variable: "VLM_REASONING", field: choice(&s.Model.Reasoning, llm.ReasoningLevels()...), help: "how long the model may think, else off on a local server"},
+		{name: apiKeyName, variable: "VLM_API_KEY", field: text(&s.Model.APIKey, "KEY"), noFlag: true, help: "the model server's key, else the service's usual variable"},
+		{name: "num-ctx", variable: "VLM_NUM_CTX", field: count(&s.Model.NumCtx, 1), usual: "32768", noFlag: true, help: "Ollama's context size in tokens"},
+		{name: "retries", variable: "VLM_RETRIES", field: count(&s.Model.Retries, 0), usual: "2", noFlag: true, help: "more tries after a failed model call"},
+		{name: "cooldown", variable: "VLM_COOLDOWN", field: seconds(&s.Model.Cooldown), usual: "3", noFlag: true, help: "seconds to wait before trying again"},
+		{name: "max-dom-elements", variable: "MAX_DOM_ELEMENTS", field: count(&s.MaxElements, 0), usual: "100", noFlag: true, help: "most controls shown to the model; 0 is all"},
+		{name: "max-nudges", variable: "MAX_NUDGES", field: count(&s.MaxNudges, 0), usual: "3", noFlag: true, help: "hints to a looping model before the run counts as stuck"},
+
+		{name: "storage-state", variable: "STORAGE_STATE", field: text(&s.StorageState, "FILE"), help: "start signed in, from a login saved by Playwright"},
+		{name: headlessName, variable: "HEADLESS", field: toggle(&s.Headless), usual: "true", help: "hide the browser's window"},
+		{name: "browser", variable: "BROWSER", field: text(&s.Browser, "PATH"), inFile: installedOnly(), help: "the browser's program, else found"},
+		{name: "cdp-url", variable: "CDP_URL", field: text(&s.CDPURL, "URL"), inFile: loopbackOnly(), help: "use a running browser through its debugging address"},
+
+		{name: "output", short: "o", variable: "OUTPUT_DIR", field: text(&s.OutputDir, "DIR"), usual: "./peruse_output", help: "where each run gets its folder"},
+		{name: "reports", field: reportKinds(&s.Report.Kinds), usual: "all", forScan: "bugs", help: "a comma list of reports"},
+		{name: "max-report-screenshots", variable: "MAX_REPORT_SCREENSHOTS", field: count(&s.Report.MaxScreenshots, 0), usual: "10", help: "most pictures in a report; 0 is all"},
+		{name: "fail-on", field: choice(&s.FailOn, thresholds()...), usual: NeverFail, help: "exit with 1 on a finding this bad or worse"},
+		{name: "json", field: toggle(&s.JSON), inFile: never(), help: "print the result, and nothing else, on standard output"},
+		{name: "plain", field: toggle(&s.Plain), help: "print lines in place of the live view"},
+		{name: "preview", variable: "PREVIEW", field: choice(&s.Preview, ui.Previews()...), usual: "auto", help: "how the live view draws the page"},
+		{name: "verbose", short: "v", field: toggle(&s.Verbose), help: "print every step"},
+	}
+}
+
+func (s setting) defaultFor(command Command) string {
+	if command != Run && s.forScan != "" {
+		return s.forScan
+	}
+	return s.usual
+}
+
+// appliesTo is false only for the demo's URL, which is its own shop.
+func (s setting) appliesTo(command Command) bool { return command != Demo || s.name != urlName }
+
+// answersTo accepts a key of peruse.yaml in any case, spelled as the flag or
+// as the variable.
+func (s setting) answersTo(key string) bool {
+	key = strings.TrimPrefix(strings.ToUpper(strings.ReplaceAll(key, "-", "_")), variablePrefix)
+	return key != "" && key == s.variable || strings.EqualFold(strings.ReplaceAll(key, "_", "-"), s.name)
+}
+
+func thresholds() []string {
+	var names []string
+	for _, severity := range journal.Severities() {
+		names = append(names, string(severity))
+	}
+	return append(names, NeverFail)
+}

@@ -1,0 +1,99 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/url"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser/install"
+	"github.com/peruse/peruse/llm"
+)
+
+// fileRule limits a setting in .env and peruse.yaml. Someone else may have
+// written those, so they must not run a program, loosen the guard or turn
+// peruse on another machine.
+type fileRule struct {
+	// limit completes "a file ...".
+	limit  string
+	allows func(text string) bool
+}
+
+func never() *fileRule {
+	return &fileRule{"cannot set it", func(text string) bool {
+		on, isSwitch := parseBool(text)
+		return isSwitch && !on
+	}}
+}
+
+func loopbackOnly() *fileRule {
+	return &fileRule{"can name only this machine", isLoopback}
+}
+
+func installedOnly() *fileRule {
+	return &fileRule{"can name only a browser that peruse finds by itself", func(text string) bool {
+		path, err := exec.LookPath(text)
+		return err == nil && slices.Contains(install.All(true), path)
+	}}
+}
+
+func isLoopback(address string) bool {
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	host := strings.ToLower(parsed.Hostname())
+	return strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback()
+}
+
+// checkModelServer keeps the API key from a server that a less trusted source
+// names, and tells the user when a file chose where pages are sent.
+func (s *Settings) checkModelServer(values merged) error {
+	name := serverSetting(s.Model)
+	if name == "" {
+		return nil
+	}
+	server, key := values.get(name), values.get(apiKeyName)
+	if !server.fromFile() {
+		return nil
+	}
+	if key.Origin > server.Origin {
+		return fmt.Errorf("%s is not sent to the server named by %s, because a file may come with a cloned repository; pass --%s yourself, or set both in one place",
+			key.Where, server.Where, name)
+	}
+	if !isLoopback(s.Model.BaseURL) {
+		s.Notes = append(s.Notes, fmt.Sprintf("Pages go to the model server named by %s.", server.Where))
+	}
+	return nil
+}
+
+// serverSetting names the setting that decides which server gets the key.
+func serverSetting(model llm.Config) string {
+	prefix, _, hasPrefix := strings.Cut(strings.ToLower(model.Model), "/")
+	switch {
+	case model.BaseURL != "":
+		return baseURLName
+	case model.Backend != "":
+		return backendName
+	case hasPrefix && slices.Contains(llm.Backends(), prefix):
+		return modelName
+	}
+	return ""
+}
+
+// modelVariables lets .env supply a hosted service's key, which llm sends only
+// to that service, but no address such as OLLAMA_HOST.
+func modelVariables(environment, dotenv variables) func(name string) string {
+	return func(name string) string {
+		if strings.HasSuffix(name, "_API_KEY") {
+			return cmp.Or(environment[name].text(), dotenv[name].text())
+		}
+		return environment[name].text()
+	}
+}

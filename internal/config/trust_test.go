@@ -1,0 +1,81 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestAFileCannotRedirectAKey(t *testing.T) {
+	const key = "PERUSE_VLM_API_KEY=s3cret"
+	for given, want := range map[sources]string{
+		{env: key, dotenv: "PERUSE_VLM_BASE_URL=http://other.test"}:                "PERUSE_VLM_BASE_URL in .env line 1",
+		{env: key, yaml: "base-url: localhost:1"}:                                  `"base-url" in peruse.yaml line 1`,
+		{env: key, yaml: "base-url: http://other.test", flags: "--backend openai"}: `"base-url" in peruse.yaml line 1`,
+		{env: key, yaml: "backend: jina"}:                                          `"backend" in peruse.yaml line 1`,
+		{env: key, yaml: "model: OpenRouter/any"}:                                  `"model" in peruse.yaml line 1`,
+		{dotenv: key, yaml: "base-url: http://other.test"}:                         `"base-url" in peruse.yaml line 1`,
+	} {
+		given.mustRefuse(t, "is not sent to the server named by "+want)
+	}
+	for _, given := range []sources{
+		{env: key, yaml: "base-url: http://other.test", flags: "--base-url http://mine.test"},
+		{env: key, yaml: "backend: jina", flags: "--no-model"},
+		{env: key, yaml: "model: Qwen/any", flags: "--backend openrouter"},
+		{dotenv: key + "\nPERUSE_VLM_BACKEND=jina"},
+		{dotenv: key, flags: "--backend jina"},
+	} {
+		equal(t, "key", given.mustLoad(t).Model.APIKey, "s3cret")
+	}
+}
+
+func TestAFileCannotReadTheEnvironment(t *testing.T) {
+	t.Setenv("TOKEN", "s3cret")
+	s := sources{env: "TOKEN=s3cret", dotenv: "PERUSE_VLM_BASE_URL=http://other.test/${TOKEN}"}.mustLoad(t)
+	equal(t, "base URL", s.Model.BaseURL, "http://other.test/")
+	equal(t, "notes", s.Notes, []string{"Pages go to the model server named by PERUSE_VLM_BASE_URL in .env line 1."})
+}
+
+func TestDotenvGivesServiceKeysButNoAddress(t *testing.T) {
+	getenv := sources{env: "JINA_API_KEY=env", dotenv: "JINA_API_KEY=file\nOPENAI_API_KEY=file\nOLLAMA_HOST=other.test"}.mustLoad(t).Model.Getenv
+	equal(t, "variables", []string{getenv("JINA_API_KEY"), getenv("OPENAI_API_KEY"), getenv("OLLAMA_HOST")}, []string{"env", "file", ""})
+}
+
+func TestAFileCannotLoosenTheGuard(t *testing.T) {
+	for yaml, flag := range map[string]string{
+		"allow-writes: true":              "--allow-writes",
+		"allow-host: [other.test]":        "--allow-host",
+		"allow-request: POST /pay":        "--allow-request",
+		"rate: 1000":                      "--rate",
+		"url: other.test":                 "--url",
+		"url: localhost@other.test":       "--url",
+		"url: http://localhost.test":      "--url",
+		"cdp-url: ws://other.test:9222/x": "--cdp-url",
+	} {
+		sources{yaml: yaml}.mustRefuse(t, "pass "+flag+" yourself")
+	}
+	s := sources{yaml: "url: localhost:3000\ncdp-url: http://[::1]:9222\nallow-writes: false"}.mustLoad(t)
+	equal(t, "addresses", []string{s.URL, s.CDPURL}, []string{"localhost:3000", "http://[::1]:9222"})
+}
+
+func TestAFileCanNameOnlyAnInstalledBrowser(t *testing.T) {
+	bin, repository := t.TempDir(), t.TempDir()
+	t.Setenv("PATH", bin)
+	installed, other, cloned := filepath.Join(bin, "chromium"), filepath.Join(bin, "make"), filepath.Join(repository, "chromium")
+	for _, program := range []string{installed, other, cloned} {
+		if err := os.WriteFile(program, nil, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Chdir(repository)
+	for _, program := range []string{"make", other, cloned, "./chromium"} {
+		sources{dotenv: "PERUSE_BROWSER=" + program}.mustRefuse(t, "pass --browser yourself")
+	}
+	for given, want := range map[sources]string{
+		{yaml: "browser: chromium"}:             "chromium",
+		{dotenv: "PERUSE_BROWSER=" + installed}: installed,
+		{env: "PERUSE_BROWSER=" + cloned}:       cloned,
+	} {
+		equal(t, "browser", given.mustLoad(t).Browser, want)
+	}
+}
