@@ -18,7 +18,7 @@ func (t Theme) Markdown() ansi.StyleConfig {
 		Heading: ansi.StyleBlock{StylePrimitive: ansi.StylePrimitive{Bold: new(true), BlockSuffix: "\n"}},
 		H1:      heading(t.Accent, ""),
 		H2:      heading(t.Accent, "━━ "),
-		H3:      heading(t.Major, "▍"),
+		H3:      heading(t.Text, "▍"),
 
 		Emph:           ansi.StylePrimitive{Italic: new(true)},
 		Strong:         ansi.StylePrimitive{Bold: new(true)},
@@ -28,9 +28,10 @@ func (t Theme) Markdown() ansi.StyleConfig {
 		Enumeration:    ansi.StylePrimitive{BlockPrefix: ". "},
 		Task:           ansi.StyleTask{Ticked: "[✓] ", Unticked: "[ ] "},
 
-		Link:      t.Link.primitive(),
-		LinkText:  t.Link.primitive(),
-		Image:     t.Muted.primitive(),
+		Link:     t.Link.primitive(),
+		LinkText: t.Link.primitive(),
+		// Glamour puts a slash before a relative path.
+		Image:     ansi.StylePrimitive{Color: t.Muted.glamour(), Format: `{{TrimPrefix .text "/"}}`},
 		ImageText: ansi.StylePrimitive{Color: t.Muted.glamour(), Format: "{{.text}}:"},
 		Code:      ansi.StyleBlock{StylePrimitive: t.Link.primitive()},
 		CodeBlock: ansi.StyleCodeBlock{StyleBlock: ansi.StyleBlock{StylePrimitive: t.Thought.primitive(), Margin: new(uint(2))}},

@@ -45,15 +45,15 @@ type Theme struct {
 func For(dark bool) Theme {
 	if dark {
 		return Theme{
-			Text: "#e2e4ee", Muted: "#9096ad", Border: "#4a4f66",
+			Text: "#e4e4e4", Muted: "#9096ad", Border: "#4a4f66",
 			Accent: "#a995ff", Link: "#62cfe8", Thought: "#d9a8f0", Good: "#5fdc9c",
 			Critical: "#ff6685", Major: "#ff9f5a", Minor: "#ecd06f",
 		}
 	}
 	return Theme{
-		Text: "#23263a", Muted: "#646a82", Border: "#b9bdcf",
+		Text: "#262626", Muted: "#646a82", Border: "#b9bdcf",
 		Accent: "#5f3fe0", Link: "#08708f", Thought: "#8f3aab", Good: "#0d7a48",
-		Critical: "#cc1245", Major: "#b54d00", Minor: "#866a00",
+		Critical: "#d7005f", Major: "#b54d00", Minor: "#866a00",
 	}
 }
 

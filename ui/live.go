@@ -77,7 +77,8 @@ func show(ctx context.Context, options Options, feed *feed) error {
 	screen := &screen{File: cmp.Or(options.Terminal, os.Stdout)}
 	view := newModel(options, feed, screen)
 	program := tea.NewProgram(view,
-		tea.WithInput(cmp.Or(options.Terminal, os.Stdin)), tea.WithOutput(screen), tea.WithoutSignalHandler())
+		tea.WithInput(cmp.Or(options.Terminal, os.Stdin)), tea.WithOutput(screen),
+		tea.WithColorProfile(colourProfile(screen)), tea.WithoutSignalHandler())
 	defer context.AfterFunc(ctx, func() { program.Send(abandonMsg{}) })()
 
 	if _, err := program.Run(); err != nil {

@@ -137,13 +137,12 @@ func (m *model) arrange() tea.Cmd {
 		m.layout = a.arrange()
 	}
 
-	at := m.shot()
 	request := picture.Request{
-		Dir: m.options.Dir, Path: at.path, Target: at.target, Viewport: viewport,
-		Mode: m.terminal.mode(m.options.Preview), Cell: cell, MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours,
+		Dir: m.options.Dir, Viewport: viewport, Mode: m.terminal.mode(m.options.Preview), Cell: cell,
+		MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours, TrueColour: m.terminal.trueColour,
 	}
 	return tea.Batch(
-		m.preview.want(request, m.layout[picturePane].Inset(1), m.focusedList().picked || m.run.closed),
+		m.preview.want(m.shot(), request, m.layout[picturePane].Inset(1), m.focusedList().picked || m.run.closed),
 		m.reader.want(m.theme, m.body().Size()),
 	)
 }

@@ -26,11 +26,14 @@ type preview struct {
 
 	wanted, shown, failed picture.Request
 	picture               picture.Picture
-	busy                  bool
-	restUntil, retryAt    time.Time
+	// caption is the step in the picture, which may lag behind the run.
+	caption            shot
+	busy               bool
+	restUntil, retryAt time.Time
 }
 
 type drawnMsg struct {
+	at      shot
 	request picture.Request
 	picture picture.Picture
 	err     error
@@ -39,13 +42,16 @@ type drawnMsg struct {
 
 // want says what the preview should show, and where. A picture that the user
 // chose is urgent.
-func (p *preview) want(request picture.Request, area image.Rectangle, urgent bool) tea.Cmd {
+func (p *preview) want(at shot, request picture.Request, area image.Rectangle, urgent bool) tea.Cmd {
+	request.Path, request.Target, request.Room = at.path, at.target, area.Size()
 	if area != p.area || request.Path == "" {
 		p.area = area
 		p.clear()
 	}
-	request.Room = area.Size()
 	p.wanted = request
+	if request == p.shown || p.picture.Lines == nil {
+		p.caption = at
+	}
 
 	now := time.Now()
 	resting := !urgent && p.picture.Lines != nil && now.Before(p.restUntil)
@@ -56,7 +62,7 @@ func (p *preview) want(request picture.Request, area image.Rectangle, urgent boo
 	p.busy = true
 	return func() tea.Msg {
 		drawn, err := picture.Draw(request)
-		return drawnMsg{request: request, picture: drawn, err: err, took: time.Since(now)}
+		return drawnMsg{at: at, request: request, picture: drawn, err: err, took: time.Since(now)}
 	}
 }
 
@@ -77,7 +83,7 @@ func (p *preview) receive(msg drawnMsg) tea.Cmd {
 	if msg.request.Room != p.wanted.Room || msg.request.Mode != p.wanted.Mode {
 		return nil
 	}
-	p.shown, p.picture = msg.request, msg.picture
+	p.shown, p.picture, p.caption = msg.request, msg.picture, msg.at
 	p.screen.hold(p.picture.Sixel, p.area.Min.Add(p.margin()))
 	if p.picture.Sixel == "" {
 		return nil

@@ -54,8 +54,8 @@ func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
 		return closed
 	}
 	verbColour, resultColour, resultSign := theme.Accent, theme.Muted, "→"
-	if r.failed {
-		verbColour, resultColour, resultSign = theme.Critical, theme.Critical, "✗"
+	if r.failed { // not in red, which is for the app's faults
+		verbColour, resultColour, resultSign = theme.Muted, theme.Minor, "✗"
 	} else if !r.changed {
 		verbColour = theme.Muted
 	}

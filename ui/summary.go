@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
@@ -45,7 +45,7 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 		paths = append(paths, document.Title+": "+theme.Link.Paint(inert.Printable(document.Path)))
 	}
 	paths = append(paths, "Saved in "+theme.Link.Paint(inert.Printable(run.Dir)))
-	_, _ = lipgloss.Fprintln(w, strings.Join(append(sections, strings.Join(paths, "\n")), "\n\n"))
+	_, _ = fmt.Fprintln(&colorprofile.Writer{Forward: w, Profile: colourProfile(w)}, strings.Join(append(sections, strings.Join(paths, "\n")), "\n\n"))
 }
 
 func places(finding journal.Finding, start string) string {

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"image"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -28,6 +29,7 @@ type terminal struct {
 	// multiplexed is set in tmux and screen, which may claim sixel but lose it.
 	multiplexed bool
 	colourless  bool
+	trueColour  bool
 	sixel       bool
 	cell        image.Point
 	maxPixels   image.Point
@@ -39,6 +41,15 @@ func newTerminal() terminal {
 	return terminal{multiplexed: os.Getenv("TMUX") != "" || strings.HasPrefix(name, "tmux") || strings.HasPrefix(name, "screen")}
 }
 
+// colourProfile honours any value of NO_COLOR; Detect wants a true one.
+func colourProfile(w io.Writer) colorprofile.Profile {
+	profile := colorprofile.Detect(w, os.Environ())
+	if os.Getenv("NO_COLOR") != "" {
+		return min(profile, colorprofile.ASCII)
+	}
+	return profile
+}
+
 func askTerminal() tea.Cmd {
 	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(ansi.RequestPrimaryDeviceAttributes))
 }
@@ -47,8 +58,8 @@ func askTerminal() tea.Cmd {
 func (t *terminal) learn(msg tea.Msg, fd uintptr) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.ColorProfileMsg:
-		// NO_COLOR counts whatever its value; the profile wants a true one.
-		t.colourless = msg.Profile <= colorprofile.ASCII || os.Getenv("NO_COLOR") != ""
+		t.trueColour = msg.Profile == colorprofile.TrueColor
+		t.colourless = msg.Profile <= colorprofile.ASCII
 	case tea.WindowSizeMsg:
 		t.setCell(cellSize(fd))
 		if t.sixel {

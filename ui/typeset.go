@@ -11,17 +11,18 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
 )
 
 var (
 	styleOrLink = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)`)
 
-	protectSpan  = strings.NewReplacer(`\`, `\\`, "&", "&amp;")
+	protectSpan  = strings.NewReplacer("&", "&amp;")
 	protectBlock = strings.NewReplacer(`\`, `\\`)
 )
 
-// typeset renders Markdown as lines of at most width cells.
+// typeset renders Markdown as lines that are wrapped at width cells.
 func typeset(markdown string, theme themes.Theme, width int) []string {
 	source := inert.Lines(markdown)
 	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.Markdown()), glamour.WithWordWrap(width))
@@ -34,9 +35,20 @@ func typeset(markdown string, theme themes.Theme, width int) []string {
 	}
 	lines := []string{""}
 	for line := range strings.SplitSeq(strings.Trim(rendered, "\n"), "\n") {
-		lines = append(lines, keepStyles(line))
+		lines = append(lines, badgeSeverity(keepStyles(line), theme))
 	}
 	return lines
+}
+
+// badgeSeverity colours the severity that opens a finding's line of facts,
+// which Markdown has no way to do.
+func badgeSeverity(line string, theme themes.Theme) string {
+	word, _, found := strings.Cut(ansi.Strip(line), " · ")
+	severity := journal.Severity(word)
+	if !found || severity.Rank() < 0 {
+		return line
+	}
+	return theme.Severity(severity).Badge(word) + ansi.TruncateLeft(line, len(word), "")
 }
 
 // protectCode escapes what glamour wrongly unescapes in code, where it would

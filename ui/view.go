@@ -51,7 +51,7 @@ func (m *model) paneView(p pane, size image.Point) []string {
 	b.title = m.theme.Muted.Paint(fmt.Sprint(p+1)) + " " + b.colour(m.theme.Text).Bold(name)
 
 	if p == picturePane {
-		at := m.shot()
+		at := m.preview.caption
 		b.title += " " + m.theme.Link.Paint(shortURL(at.url, m.run.start.URL))
 		if at.step > 0 {
 			b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))

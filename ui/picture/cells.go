@@ -1,8 +1,8 @@
 package picture
 
 import (
-	"fmt"
 	"image"
+	"image/color"
 	"slices"
 	"strings"
 
@@ -15,6 +15,13 @@ func drawBlocks(source image.Image, cells image.Point, request Request) Picture 
 	canvas := imaging.Resize(source, cells.X, cells.Y*2, imaging.Box)
 	outline(canvas, request.targetIn(canvas.Bounds().Size()), 1)
 
+	shade := func(c color.NRGBA) color.Color {
+		if request.TrueColour {
+			return c
+		}
+		return nearestOf256(c)
+	}
+
 	lines := make([]string, cells.Y)
 	for row := range lines {
 		var line strings.Builder
@@ -24,7 +31,7 @@ func drawBlocks(source image.Image, cells image.Point, request Request) Picture 
 			if rowBit(row, column) {
 				glyph, front, back = "▄", back, front
 			}
-			if next := fmt.Sprintf("\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm", front.R, front.G, front.B, back.R, back.G, back.B); next != pen {
+			if next := ansi.NewStyle().ForegroundColor(shade(front)).BackgroundColor(shade(back)).String(); next != pen {
 				pen = next
 				line.WriteString(pen)
 			}
@@ -33,6 +40,20 @@ func drawBlocks(source image.Image, cells image.Point, request Request) Picture 
 		lines[row] = line.String() + ansi.ResetStyle
 	}
 	return Picture{Size: cells, Lines: lines}
+}
+
+// nearestOf256 picks from the colour cube and the grey ramp by plain distance.
+// ansi.Convert256 goes by hue, which turns some reds grey and tints off-whites.
+func nearestOf256(c color.NRGBA) color.Color {
+	level := func(v uint8) int {
+		if v < 48 {
+			return 0
+		}
+		return max((int(v)-35)/40, 1)
+	}
+	cube := ansi.IndexedColor(16 + 36*level(c.R) + 6*level(c.G) + level(c.B))
+	grey := ansi.IndexedColor(232 + min(((int(c.R)+int(c.G)+int(c.B))/3-3)/10, 23))
+	return color.Palette{cube, grey}.Convert(c)
 }
 
 // drawASCII inks a cell by how far it is from the page's usual brightness, so

@@ -38,6 +38,8 @@ type Request struct {
 	// MaxPixels and Colours are the terminal's limits for sixel; 0 is none.
 	MaxPixels image.Point
 	Colours   int
+	// TrueColour is unset for a terminal whose cells have 256 colours or fewer.
+	TrueColour bool
 }
 
 // Picture is a drawn screenshot.

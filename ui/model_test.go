@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/report/inert/inerttest"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
+)
+
+// idleModel is a view whose commands are never run, so it needs no terminal.
+func idleModel(preview string) *model {
+	return newModel(Options{Preview: preview, Cancel: func() {}}, &feed{}, &screen{File: os.Stdout})
+}
+
+func stepSaying(n int, text string) journal.Record {
+	return journal.Record{Step: &journal.Step{
+		N: n, URL: text, Thought: text, Result: text, Action: browser.Action{Kind: browser.Navigate, Text: text},
+		Events: []browser.Event{{Kind: browser.WriteHeld, Text: text}},
+	}}
+}
+
+func TestAnyKeysAtAnySizeLeaveAFrameThatFits(t *testing.T) {
+	keys := []rune{tea.KeyTab, tea.KeyLeft, tea.KeyUp, tea.KeyDown, tea.KeyPgUp, tea.KeyPgDown, tea.KeyEscape, 'g', tea.KeyEnd, 'z', '1', '4', '?', 'r', 'q'}
+	inerttest.Check(t, func(t *rapid.T) {
+		m := idleModel(rapid.SampledFrom(Previews()).Draw(t, "preview"))
+		long := rapid.Custom(func(t *rapid.T) string {
+			return strings.Repeat(inerttest.Text().Draw(t, "text"), rapid.IntRange(1, 20).Draw(t, "times"))
+		})
+		record := func(r journal.Record) {
+			m.feed.add(r)
+			m.Update(frameMsg(time.Now()))
+		}
+		record(journal.Record{Start: &journal.Start{
+			URL: long.Draw(t, "url"), Task: long.Draw(t, "task"), Notes: rapid.SliceOfN(long, 0, 3).Draw(t, "notes"),
+			Viewport: browser.Size{Width: rapid.IntRange(0, 3000).Draw(t, "width"), Height: rapid.IntRange(0, 3000).Draw(t, "height")},
+		}})
+		m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+		t.Repeat(map[string]func(*rapid.T){
+			"key":  func(t *rapid.T) { m.Update(tea.KeyPressMsg{Code: rapid.SampledFrom(keys).Draw(t, "key")}) },
+			"step": func(t *rapid.T) { record(stepSaying(m.run.last.N+1, long.Draw(t, "step"))) },
+			"finding": func(t *rapid.T) {
+				text := long.Draw(t, "finding")
+				record(journal.Record{Finding: &journal.Finding{ID: text, Severity: journal.Major, Title: text, Evidence: text, Steps: []string{text}}})
+			},
+			"click": func(t *rapid.T) {
+				m.Update(tea.MouseClickMsg{X: rapid.IntRange(0, m.size.X).Draw(t, "x"), Y: rapid.IntRange(0, m.size.Y).Draw(t, "y"), Button: tea.MouseLeft})
+			},
+			"resize": func(t *rapid.T) {
+				m.Update(tea.WindowSizeMsg{Width: rapid.IntRange(minWidth, 250).Draw(t, "columns"), Height: rapid.IntRange(minHeight, 70).Draw(t, "rows")})
+			},
+			"": func(t *rapid.T) {
+				lines := strings.Split(m.View().Content, "\n")
+				if len(lines) != m.size.Y {
+					t.Fatalf("got %d lines for %v", len(lines), m.size)
+				}
+				for y, line := range lines {
+					inBody := y >= m.body().Min.Y && y < m.body().Max.Y
+					if width := ansi.StringWidth(line); width > m.size.X || inBody && width != m.size.X {
+						t.Fatalf("line %d is %d wide in %v: %q", y, width, m.size, line)
+					}
+				}
+			},
+		})
+	})
+}
+
+func TestAReportShowsOutsideTextAsItIs(t *testing.T) {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	inerttest.Check(t, func(t *rapid.T) {
+		text := inerttest.Text().Draw(t, "text")
+		for _, markdown := range []string{inert.Markdown(text), inert.Code(text), inert.Block("text", text)} {
+			got := ansi.Strip(strings.Join(typeset(markdown, themes.For(true), 40), "\n"))
+			if squeeze(got) != squeeze(inert.Line(text)) {
+				t.Fatalf("%q shows as %q", markdown, got)
+			}
+		}
+	})
+}
+
+func TestAReportWrapsLongWords(t *testing.T) {
+	const width = 40
+	word := "https://example.test/" + strings.Repeat("x", 200)
+	for _, markdown := range []string{inert.Markdown(word), "- " + inert.Code(word), "### " + inert.Markdown(word), inert.Block("text", word)} {
+		for _, line := range typeset(markdown, themes.For(true), width) {
+			if ansi.StringWidth(line) > width {
+				t.Errorf("%q is wider than %d", ansi.Strip(line), width)
+			}
+		}
+	}
+}
+
+func BenchmarkFeed(b *testing.B) {
+	var f feed
+	for n := 1; b.Loop(); n++ {
+		f.add(stepSaying(n, "http://localhost:3000/cart"))
+	}
+}
+
+func BenchmarkKeyPress(b *testing.B) {
+	m := idleModel(previewAuto)
+	for n := range 2 * maxRows {
+		m.feed.add(stepSaying(n, "The cart should hold the tea by now, so I will open it and look."))
+	}
+	m.Update(tea.WindowSizeMsg{Width: 160, Height: 45})
+	m.Update(frameMsg(time.Now()))
+	for b.Loop() {
+		m.Update(tea.KeyPressMsg{Code: tea.KeyUp})
+		m.View()
+	}
+}
