@@ -1,0 +1,32 @@
+package reply
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// Example shows a model the form of a reply. Its text is one that no task
+// needs, so that Parse can tell a copy of it from a choice.
+const Example = `{"thought":"` + exampleThought + `","action":"type","id":41,"text":"` + exampleText +
+	`","then":[{"action":"click","id":42,"text":""}]}`
+
+const (
+	exampleThought = "The boat has no name yet, so I name it and save."
+	exampleText    = "Quillon Marsh"
+)
+
+// Schema returns the JSON schema of a reply that may use the given verbs and
+// control numbers. It keeps to what every back end enforces: all keys required,
+// none added, enums, and no bounds or references. The first action is not in
+// the list, as a list cannot portably be kept from being empty.
+func Schema(verbs []Verb, ids []int) json.RawMessage {
+	verbList, _ := json.Marshal(verbs) // strings and integers always encode
+	idList, _ := json.Marshal(append([]int{0}, ids...))
+	action := fmt.Sprintf(`"action":{"type":"string","enum":%s},"id":{"type":"integer","enum":%s},"text":{"type":"string"}`,
+		verbList, idList)
+	// Written out because order matters: the thought must come before the choice.
+	return fmt.Appendf(nil, `{"type":"object","properties":{"thought":{"type":"string"},%[1]s,`+
+		`"then":{"type":"array","items":{"type":"object","properties":{%[1]s},`+
+		`"required":["action","id","text"],"additionalProperties":false}}},`+
+		`"required":["thought","action","id","text","then"],"additionalProperties":false}`, action)
+}
