@@ -28,10 +28,9 @@ func (t Theme) Markdown() ansi.StyleConfig {
 		Enumeration:    ansi.StylePrimitive{BlockPrefix: ". "},
 		Task:           ansi.StyleTask{Ticked: "[✓] ", Unticked: "[ ] "},
 
-		Link:     t.Link.primitive(),
-		LinkText: t.Link.primitive(),
-		// Glamour puts a slash before a relative path.
-		Image:     ansi.StylePrimitive{Color: t.Muted.glamour(), Format: `{{TrimPrefix .text "/"}}`},
+		Link:      t.Link.primitive(),
+		LinkText:  t.Link.primitive(),
+		Image:     t.Muted.primitive(),
 		ImageText: ansi.StylePrimitive{Color: t.Muted.glamour(), Format: "{{.text}}:"},
 		Code:      ansi.StyleBlock{StylePrimitive: t.Link.primitive()},
 		CodeBlock: ansi.StyleCodeBlock{StyleBlock: ansi.StyleBlock{StylePrimitive: t.Thought.primitive(), Margin: new(uint(2))}},

@@ -4,6 +4,7 @@ import (
 	"image"
 	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/peruse/peruse/themes"
@@ -15,6 +16,8 @@ type box struct {
 	size          image.Point
 	title, status string
 	focused       bool
+	// heavy shows the focus where colours are off.
+	heavy bool
 }
 
 // colour is the accent if the box has the focus, and otherwise the one given.
@@ -27,19 +30,22 @@ func (b box) colour(otherwise themes.Colour) themes.Colour {
 
 // around returns exactly the box's size in cells, whatever the content.
 func (b box) around(content []string) []string {
-	// The focus is bold too, which shows where colours are off.
-	border := b.colour(b.theme.Border).Style().Bold(b.focused).Render
+	edges := lipgloss.RoundedBorder()
+	if b.heavy {
+		edges = lipgloss.ThickBorder()
+	}
+	border := b.colour(b.theme.Border).Paint
 	inner := b.size.X - 2
 	label := func(text string) (string, string) {
 		if text != "" {
 			text = " " + ansi.Truncate(strings.TrimSpace(text), inner-4, "…") + " "
 		}
-		return text, strings.Repeat("─", max(inner-1-ansi.StringWidth(text), 0))
+		return text, strings.Repeat(edges.Top, max(inner-1-ansi.StringWidth(text), 0))
 	}
 
 	title, rule := label(b.title)
-	lines := append(make([]string, 0, b.size.Y), border("╭─")+title+border(rule+"╮"))
-	side := border("│")
+	lines := append(make([]string, 0, b.size.Y), border(edges.TopLeft+edges.Top)+title+border(rule+edges.TopRight))
+	side := border(edges.Left)
 	for i := range b.size.Y - 2 {
 		line := ""
 		if i < len(content) {
@@ -48,7 +54,7 @@ func (b box) around(content []string) []string {
 		lines = append(lines, side+fit(line, inner)+side)
 	}
 	status, rule := label(b.status)
-	return append(lines, border("╰"+rule)+status+border("─╯"))
+	return append(lines, border(edges.BottomLeft+rule)+status+border(edges.Bottom+edges.BottomRight))
 }
 
 // message returns the box with one line of text in its middle.

@@ -5,6 +5,7 @@ package ui_test
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"image"
 	"image/color"
 	"io"
@@ -32,6 +33,7 @@ const (
 	patience   = 30 * time.Second
 	cellWidth  = 8
 	cellHeight = 16
+	maxSixel   = 1000
 
 	keyUp, keyDown, keyEsc, keyCtrlC = "\x1b[A", "\x1b[B", "\x1b", "\x03"
 )
@@ -106,6 +108,10 @@ func open(t *testing.T, with setup) *session {
 	if with.sixel {
 		s.emulator.RegisterCsiHandler('c', func(ansi.Params) bool {
 			_, err := io.WriteString(keyboard, ansi.PrimaryDeviceAttributes(62, 4))
+			return err == nil
+		})
+		s.emulator.RegisterCsiHandler(ansi.Command('?', 0, 'S'), func(ansi.Params) bool {
+			_, err := fmt.Fprintf(keyboard, "\x1b[?2;0;%[1]d;%[1]dS", maxSixel)
 			return err == nil
 		})
 	}

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
 	"github.com/peruse/peruse/report/inert/inerttest"
 	"github.com/peruse/peruse/session/journal"
@@ -63,8 +64,9 @@ func TestAnyKeysAtAnySizeLeaveAFrameThatFits(t *testing.T) {
 				if len(lines) != m.size.Y {
 					t.Fatalf("got %d lines for %v", len(lines), m.size)
 				}
+				body := m.body()
 				for y, line := range lines {
-					inBody := y >= m.body().Min.Y && y < m.body().Max.Y
+					inBody := y >= body.Min.Y && y < body.Max.Y
 					if width := ansi.StringWidth(line); width > m.size.X || inBody && width != m.size.X {
 						t.Fatalf("line %d is %d wide in %v: %q", y, width, m.size, line)
 					}
@@ -79,7 +81,7 @@ func TestAReportShowsOutsideTextAsItIs(t *testing.T) {
 	inerttest.Check(t, func(t *rapid.T) {
 		text := inerttest.Text().Draw(t, "text")
 		for _, markdown := range []string{inert.Markdown(text), inert.Code(text), inert.Block("text", text)} {
-			got := ansi.Strip(strings.Join(typeset(markdown, themes.For(true), 40), "\n"))
+			got := ansi.Strip(strings.Join(typeset(report.Document{Markdown: markdown}, themes.For(true), 40), "\n"))
 			if squeeze(got) != squeeze(inert.Line(text)) {
 				t.Fatalf("%q shows as %q", markdown, got)
 			}
@@ -91,7 +93,7 @@ func TestAReportWrapsLongWords(t *testing.T) {
 	const width = 40
 	word := "https://example.test/" + strings.Repeat("x", 200)
 	for _, markdown := range []string{inert.Markdown(word), "- " + inert.Code(word), "### " + inert.Markdown(word), inert.Block("text", word)} {
-		for _, line := range typeset(markdown, themes.For(true), width) {
+		for _, line := range typeset(report.Document{Markdown: markdown}, themes.For(true), width) {
 			if ansi.StringWidth(line) > width {
 				t.Errorf("%q is wider than %d", ansi.Strip(line), width)
 			}

@@ -132,6 +132,25 @@ func TestASixelIsSentOnlyWhenItWasDamaged(t *testing.T) {
 	s.until("the filler to go", func() bool { return s.filler().Empty() })
 }
 
+func TestASixelKeepsToTheTerminalsLargestSize(t *testing.T) {
+	s := open(t, setup{sixel: true, size: image.Pt(200, 60)})
+	s.send(start(), marked())
+	s.seeSixel()
+	s.press("1z")
+	s.until("the widest sixel", func() bool { return s.filler().Dx() == maxSixel/cellWidth })
+	s.seeSixel()
+}
+
+func TestAJournalCannotShowAFileOutsideItsFolder(t *testing.T) {
+	s := open(t, setup{})
+	outside := filepath.Join(t.TempDir(), "blue.png")
+	must(t, os.Rename(filepath.Join(s.dir, "blue.png"), outside))
+	path, err := filepath.Rel(s.dir, outside)
+	must(t, err)
+	s.send(start(), click(1, path))
+	s.see("The screenshot cannot be read")
+}
+
 func TestAScreenshotThatComesLateIsShown(t *testing.T) {
 	s := open(t, setup{})
 	s.send(start(), click(1, "late.png"))

@@ -62,7 +62,7 @@ func (r *reader) want(theme themes.Theme, size image.Point) tea.Cmd {
 	return func() tea.Msg {
 		pages := make(typesetMsg, len(documents))
 		for i, document := range documents {
-			pages[i] = typeset(document.Markdown, wanted.theme, wanted.width)
+			pages[i] = typeset(document, wanted.theme, wanted.width)
 		}
 		return pages
 	}

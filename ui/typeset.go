@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
@@ -22,22 +25,31 @@ var (
 	protectBlock = strings.NewReplacer(`\`, `\\`)
 )
 
-// typeset renders Markdown as lines that are wrapped at width cells.
-func typeset(markdown string, theme themes.Theme, width int) []string {
-	source := inert.Lines(markdown)
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.Markdown()), glamour.WithWordWrap(width))
+// typeset renders a report as lines that are wrapped at width cells.
+func typeset(document report.Document, theme themes.Theme, width int) []string {
+	source := strings.Join(inert.Lines(document.Markdown), "\n")
+	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.Markdown()), glamour.WithWordWrap(width),
+		glamour.WithBaseURL(fileURL(document.Path)))
 	var rendered string
 	if err == nil {
-		rendered, err = renderer.Render(protectCode(strings.Join(source, "\n")))
+		rendered, err = renderer.Render(protectCode(source))
 	}
 	if err != nil {
-		rendered = ansi.Wrap(strings.Join(source, "\n"), width, "")
+		rendered = ansi.Wrap(source, width, "")
 	}
 	lines := []string{""}
 	for line := range strings.SplitSeq(strings.Trim(rendered, "\n"), "\n") {
 		lines = append(lines, badgeSeverity(keepStyles(line), theme))
 	}
 	return lines
+}
+
+// fileURL is the base that makes a report's screenshots addresses to open.
+func fileURL(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
 // badgeSeverity colours the severity that opens a finding's line of facts,
@@ -81,8 +93,8 @@ func protectCode(markdown string) string {
 	return out.String() + markdown[copied:]
 }
 
-// keepStyles lets nothing through but text and its colours. Links go too: the
-// ones in a report are relative to a folder that the terminal does not know.
+// keepStyles lets nothing through but text and its colours. A link keeps
+// only its address as text, so that none can lead elsewhere than it says.
 func keepStyles(line string) string {
 	var out strings.Builder
 	copied := 0

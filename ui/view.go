@@ -47,7 +47,7 @@ func (m *model) panesView() []string {
 
 func (m *model) paneView(p pane, size image.Point) []string {
 	name := [paneCount]string{"Page", "Steps", "Findings", "Coverage"}[p]
-	b := box{theme: m.theme, size: size, focused: p == m.focus}
+	b := box{theme: m.theme, size: size, focused: p == m.focus, heavy: p == m.focus && m.terminal.colourless}
 	b.title = m.theme.Muted.Paint(fmt.Sprint(p+1)) + " " + b.colour(m.theme.Text).Bold(name)
 
 	if p == picturePane {

@@ -69,6 +69,9 @@ func Draw(request Request) (Picture, error) {
 	}
 	pixels := fitInto(source.Bounds().Size(), room)
 	cells := image.Pt(nearest(pixels.X, request.Cell.X), nearest(pixels.Y, request.Cell.Y))
+	if request.Room.X-cells.X <= 2 {
+		cells.X = request.Room.X // the stretch shows less than a gap would
+	}
 	if request.Mode == ASCII {
 		return drawASCII(source, cells, request), nil
 	}
