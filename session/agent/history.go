@@ -1,0 +1,176 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+)
+
+const (
+	// maxEffects bounds the events and notices told of one step.
+	maxEffects = 4
+	// maxPlaces bounds the pages named in place of the steps that were dropped.
+	maxPlaces = 20
+)
+
+// outcome is a step and what the planner knows of it besides.
+type outcome struct {
+	journal.Step
+	page    *browser.Page
+	thought string
+	// left is set when the step led to another URL.
+	left bool
+	// dropped counts the actions of the batch that were not taken after it.
+	dropped int
+}
+
+// history tells the model its steps, a line each. Controls go by name, as their
+// numbers change. It only grows, except when it is compacted.
+type history struct {
+	steps []pastStep
+	// forgotten counts the steps compacted away; places are where they led.
+	forgotten int
+	places    []string
+}
+
+type pastStep struct{ line, place string }
+
+func (h *history) add(step outcome) {
+	line := fmt.Sprintf("%d. %s", h.forgotten+len(h.steps)+1, plain(step.Action.String(), maxDetail))
+	// The thought is the model's only memory of the page that it leaves.
+	if step.left && step.thought != "" {
+		line += " (you thought: " + quote(step.thought, maxDetail) + ")"
+	}
+	if effects := step.effects(); len(effects) > 0 {
+		line += " -> " + strings.Join(effects, "; ")
+	}
+	h.steps = append(h.steps, pastStep{line, path(step.page.URL)})
+}
+
+// compact drops more than half of the steps at once when there are over limit:
+// a sliding window would cost the server its cache on every step.
+func (h *history) compact(limit int) {
+	if len(h.steps) <= limit {
+		return
+	}
+	drop := len(h.steps) - limit/3
+	for _, step := range h.steps[:drop] {
+		if !slices.Contains(h.places, step.place) {
+			h.places = append(h.places, step.place)
+		}
+	}
+	h.places = h.places[max(len(h.places)-min(maxPlaces, limit), 0):]
+	h.forgotten, h.steps = h.forgotten+drop, h.steps[drop:]
+}
+
+func (h *history) lines() []string {
+	var lines []string
+	if h.forgotten > 0 {
+		lines = append(lines, fmt.Sprintf("1-%d. visited %s", h.forgotten, strings.Join(h.places, ", ")))
+	}
+	for _, step := range h.steps {
+		lines = append(lines, step.line)
+	}
+	return lines
+}
+
+func (o outcome) effects() []string {
+	var effects []string
+	result := plain(o.Result, maxDetail)
+	switch {
+	case o.Failed:
+		effects = append(effects, "FAILED: "+result)
+	case result != "":
+		effects = append(effects, result)
+	}
+	if o.left && !strings.Contains(result, path(o.page.URL)) {
+		effects = append(effects, "now at "+path(o.page.URL))
+	}
+	signs := o.signs()
+	effects = append(effects, signs[:min(len(signs), maxEffects)]...)
+	if o.N > 1 && !o.Failed && !o.progressed() && len(signs) == 0 {
+		effects = append(effects, "nothing changed")
+	}
+	if o.dropped > 0 {
+		effects = append(effects, journal.Count(o.dropped, "further action")+" not taken")
+	}
+	return effects
+}
+
+// signs words what happened beside the page, with what bears on a task first.
+func (o outcome) signs() []string {
+	var signs, faults []string
+	for _, event := range o.Events {
+		switch event.Kind {
+		case browser.WriteHeld:
+			if !isTelemetry(event) {
+				signs = append(signs, "NOT SAVED: the write "+quote(event.Text, maxURL)+" was held back, and would be again")
+			}
+		case browser.OutOfScope:
+			signs = append(signs, quote(event.URL, maxURL)+" is outside the app and was not opened")
+		case browser.Dialog:
+			signs = append(signs, "dialog "+quote(event.Text, maxDetail))
+		case browser.Download:
+			signs = append(signs, "downloaded "+quote(event.Text, maxName))
+		case browser.Crash:
+			signs = append(signs, "the tab crashed")
+		case browser.HTTPError, browser.RequestFailed, browser.Exception, browser.ConsoleError:
+			if fault := faultIn(event); fault != "" {
+				faults = append(faults, fault)
+			}
+		}
+	}
+	for _, notice := range o.page.Notices {
+		signs = append(signs, "message "+quote(notice, maxDetail))
+	}
+	return slices.Compact(append(signs, faults...))
+}
+
+// faultIn words an error that may have undone the action. Missing pictures and logs do not.
+func faultIn(event browser.Event) string {
+	switch {
+	case event.Induced || event.Kind == browser.ConsoleError:
+	case event.Kind == browser.Exception:
+		return "script error " + quote(event.Text, maxName)
+	case event.Resource != "Document" && event.Resource != "Fetch" && event.Resource != "XHR":
+	case event.Kind == browser.HTTPError:
+		return fmt.Sprintf("%s %s answered %d", plain(event.Method, maxName), path(event.URL), event.Status)
+	case event.Kind == browser.RequestFailed:
+		return fmt.Sprintf("%s %s failed", plain(event.Method, maxName), path(event.URL))
+	}
+	return ""
+}
+
+// progressed reports whether the action had an effect, on the page or beside it.
+func (o outcome) progressed() bool {
+	return !o.Failed && (o.Changed || o.left || o.saw(browser.Download))
+}
+
+func (o outcome) saw(kinds ...browser.EventKind) bool {
+	return slices.ContainsFunc(o.Events, func(event browser.Event) bool { return slices.Contains(kinds, event.Kind) })
+}
+
+// path gives a URL without its origin, which is always the app's.
+func path(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		parsed.Scheme, parsed.Host, parsed.User = "", "", nil
+		address = cmp.Or(parsed.String(), "/")
+	}
+	return plain(address, maxURL)
+}
+
+// disturbs reports whether a step has overtaken the rest of its batch, which
+// was chosen for the page before.
+func disturbs(step outcome, before *browser.Page) bool {
+	sameControls := slices.EqualFunc(before.Controls, step.page.Controls, func(a, b browser.Control) bool {
+		// A row's text shows when a list has moved up under controls that look alike.
+		return a.Locator == b.Locator && (a.Row == b.Row || a.Row == "" || step.Action.Kind != browser.Click)
+	})
+	return step.Failed || step.left || before.Document != step.page.Document || !sameControls ||
+		step.saw(browser.Dialog, browser.Crash) || slices.ContainsFunc(step.Events, isWrite) && !isPassive(step.Action)
+}

@@ -1,0 +1,84 @@
+package agent
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"slices"
+	"strconv"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/inconsolata"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/peruse/peruse/browser"
+)
+
+const (
+	tagHeight, tagPadding = 15, 2
+	pictureQuality        = 85
+)
+
+// drawNumbers outlines each control that is in view and tags it with its number.
+func drawNumbers(screenshot []byte, controls []browser.Control) ([]byte, error) {
+	source, err := jpeg.Decode(bytes.NewReader(screenshot))
+	if err != nil {
+		return nil, err
+	}
+	picture := image.NewRGBA(source.Bounds())
+	draw.Draw(picture, picture.Bounds(), source, source.Bounds().Min, draw.Src)
+	controls = slices.DeleteFunc(slices.Clone(controls), func(c browser.Control) bool {
+		return !c.InView || !bounds(c.Box).Overlaps(picture.Bounds())
+	})
+	// Outlines go first, so that none crosses a number.
+	for _, c := range controls {
+		box := bounds(c.Box)
+		for _, edge := range []image.Rectangle{
+			image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+1), image.Rect(box.Min.X, box.Max.Y-1, box.Max.X, box.Max.Y),
+			image.Rect(box.Min.X, box.Min.Y, box.Min.X+1, box.Max.Y), image.Rect(box.Max.X-1, box.Min.Y, box.Max.X, box.Max.Y),
+		} {
+			draw.Draw(picture, edge, ink(c.ID), image.Point{}, draw.Src)
+		}
+	}
+	var tags []image.Rectangle
+	for _, c := range controls {
+		number := strconv.Itoa(c.ID)
+		pen := font.Drawer{Dst: picture, Src: image.White, Face: inconsolata.Bold8x16}
+		size := image.Pt(pen.MeasureString(number).Ceil()+2*tagPadding, tagHeight)
+		tag := placeTag(size, bounds(c.Box).Intersect(picture.Bounds()), picture.Bounds(), tags)
+		tags = append(tags, tag)
+		draw.Draw(picture, tag, ink(c.ID), image.Point{}, draw.Src)
+		pen.Dot = fixed.P(tag.Min.X+tagPadding, tag.Max.Y-tagPadding-1)
+		pen.DrawString(number)
+	}
+	var encoded bytes.Buffer
+	err = jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: pictureQuality})
+	return encoded.Bytes(), err
+}
+
+// placeTag finds a corner of box where the tag is whole and hides no other. It
+// tries the outside first, to leave the control's own label readable.
+func placeTag(size image.Point, box, picture image.Rectangle, taken []image.Rectangle) image.Rectangle {
+	for _, corner := range []image.Point{
+		{box.Min.X - size.X, box.Min.Y}, {box.Min.X, box.Min.Y - size.Y}, {box.Max.X - size.X, box.Min.Y},
+		{box.Min.X, box.Max.Y}, {box.Max.X, box.Min.Y},
+	} {
+		tag := image.Rectangle{corner, corner.Add(size)}
+		if tag.In(picture) && !slices.ContainsFunc(taken, tag.Overlaps) {
+			return tag
+		}
+	}
+	return image.Rectangle{box.Min, box.Min.Add(size)}
+}
+
+// ink differs between neighbours, which ties a tag to its outline.
+func ink(id int) *image.Uniform {
+	shades := []color.RGBA{{200, 0, 60, 255}, {0, 80, 200, 255}, {0, 120, 50, 255}, {130, 30, 180, 255}, {170, 80, 0, 255}}
+	return image.NewUniform(shades[id%len(shades)])
+}
+
+func bounds(box browser.Box) image.Rectangle {
+	return image.Rect(int(box.X), int(box.Y), int(box.X+box.Width), int(box.Y+box.Height))
+}

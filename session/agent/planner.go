@@ -1,0 +1,223 @@
+// Package agent is the planner that asks a model. It is made for small models:
+// they only choose, while ranking the page, repairing the choice, noticing
+// loops and doubting a claim of success are done here.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/llm/reply"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/plan"
+)
+
+// Options say what the model is to do, and within what limits.
+type Options struct {
+	// Task is in the user's words. Empty means explore and evaluate.
+	Task string
+	// Persona goes before the rules of the prompt, ExtraInstructions after them.
+	Persona, ExtraInstructions string
+	// MaxSteps limits the steps that this planner chooses; 0 is no limit.
+	MaxSteps int
+	// MaxElements limits the controls in a prompt; 0 is all.
+	MaxElements int
+	// MaxNudges is how often a looping model is warned before the run is stuck.
+	MaxNudges int
+	// TextOnly sends no picture, even to a model that could see it.
+	TextOnly bool
+}
+
+const (
+	// maxAsks bounds the calls for one step when choices have to be sent back.
+	maxAsks = 3
+	// maxMisses is the number of steps in a row without a usable reply that ends a run.
+	maxMisses = 4
+)
+
+// Planner chooses actions by asking a model. It serves one run.
+type Planner struct {
+	model   *llm.Client
+	options Options
+
+	history history
+	loops   loopGuard
+	ending  ending
+	budget  budget
+
+	// before is the page on which chosen was chosen.
+	before *browser.Page
+	chosen choice
+	// queue is the rest of a batch.
+	queue []browser.Action
+	// notes are told to the model in its next prompt only.
+	notes         []string
+	steps, misses int
+}
+
+// choice is what the planner remembers of the action that it returned last.
+type choice struct {
+	thought string
+	// filler marks a scroll that stood in for an unusable reply.
+	filler bool
+}
+
+// New returns a planner that asks model.
+func New(model *llm.Client, options Options) *Planner {
+	options.Task = strings.TrimSpace(options.Task)
+	return &Planner{
+		model: model, options: options,
+		loops:  newLoopGuard(),
+		ending: newEnding(options.Task),
+		budget: fullBudget(options.MaxElements),
+	}
+}
+
+// Name implements [plan.Planner].
+func (p *Planner) Name() string { return "model" }
+
+// Next implements [plan.Planner].
+func (p *Planner) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
+	p.review(turn)
+	next, err := p.choose(ctx, turn)
+	if err != nil {
+		return plan.Choice{}, err
+	}
+	if next.Stop != "" {
+		next.Stop, next.Thought = p.ending.conclude(next.Stop, next.Thought)
+		return next, nil
+	}
+	p.steps++
+	p.before, p.chosen.thought = turn.Page, next.Thought
+	return next, nil
+}
+
+// review takes in what the last step did.
+func (p *Planner) review(turn plan.Turn) {
+	step := outcome{Step: turn.Last, page: turn.Page}
+	ours := p.before != nil && turn.Last.Planner == p.Name()
+	if ours {
+		step.Changed = step.Changed || controlState(p.before) != controlState(turn.Page)
+		step.left = p.before.URL != turn.Page.URL
+		step.thought = p.chosen.thought
+	}
+	if len(p.queue) > 0 && (!ours || disturbs(step, p.before)) {
+		step.dropped, p.queue = len(p.queue), nil
+	}
+	asked := ours && !p.chosen.filler
+	p.loops.observe(step, asked)
+	p.ending.observe(step, asked)
+	if asked || !ours {
+		p.history.add(step)
+	}
+	p.chosen.filler = false
+}
+
+func (p *Planner) choose(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
+	if limit := p.options.MaxSteps; limit > 0 && p.steps >= limit {
+		return plan.Choice{Stop: journal.MaxSteps, Thought: fmt.Sprintf("The model reached its limit of %s.", journal.Count(limit, "step"))}, nil
+	}
+	call := &journal.ModelCall{}
+	if looping := p.loops.detect(); looping != "" {
+		if !p.nudge(looping, turn.Page, call) {
+			return stuckInLoop(looping, nil), nil
+		}
+		p.queue = nil
+	}
+	if len(p.queue) > 0 {
+		return plan.Choice{Action: p.dequeue(), Thought: p.chosen.thought}, nil
+	}
+	return p.consult(ctx, turn, call)
+}
+
+// consult asks until the model makes a choice that can be carried out.
+func (p *Planner) consult(ctx context.Context, turn plan.Turn, call *journal.ModelCall) (plan.Choice, error) {
+	var problem string
+	for attempt := range maxAsks {
+		answer, err := p.ask(ctx, turn, call, attempt > 0)
+		if err != nil {
+			return plan.Choice{}, err
+		}
+		p.notes = nil
+		parsed, err := reply.Parse(answer.Text, answer.Truncated)
+		call.Strategy = string(parsed.Strategy)
+		if err != nil {
+			problem = fmt.Sprintf("Your last reply could not be used: %v.", err)
+			p.notes = []string{problem + " Reply with one short JSON object."}
+			break
+		}
+		next, err := p.accept(parsed, turn.Page)
+		if err == nil {
+			p.misses, next.Model = 0, call
+			return next, nil
+		}
+		var blocked blockedError
+		if !errors.As(err, &blocked) {
+			p.notes = []string{err.Error()}
+		} else if !p.nudge(blocked.looping, turn.Page, call) {
+			return stuckInLoop(blocked.looping, call), nil
+		}
+		problem = err.Error()
+	}
+	return p.miss(problem, turn.Page, call), nil
+}
+
+// accept turns a reply into a choice. Its error tells the model why not.
+func (p *Planner) accept(parsed reply.Reply, page *browser.Page) (plan.Choice, error) {
+	if first := parsed.Actions[0]; first.Verb.Ends() {
+		if doubt := p.ending.doubt(first.Verb, page); doubt != "" {
+			return plan.Choice{}, objection(doubt)
+		}
+		return finish(first, parsed.Thought), nil
+	}
+	batch, err := resolver{page: page, task: p.options.Task, thought: parsed.Thought}.batch(parsed.Actions)
+	var forbidden forbiddenError
+	if errors.As(err, &forbidden) {
+		p.ending.refuse(forbidden.control)
+	}
+	batch, blocked := p.loops.admit(batch)
+	if len(batch) == 0 {
+		return plan.Choice{}, cmp.Or(blocked, err)
+	}
+	p.queue = batch
+	return plan.Choice{Action: p.dequeue(), Thought: parsed.Thought}, nil
+}
+
+func (p *Planner) dequeue() browser.Action {
+	action := p.queue[0]
+	p.queue = p.queue[1:]
+	return action
+}
+
+// nudge warns the model, and reports false when the warnings are used up.
+func (p *Planner) nudge(looping string, page *browser.Page, call *journal.ModelCall) bool {
+	if p.loops.nudges >= p.options.MaxNudges {
+		return false
+	}
+	call.Nudge = p.loops.nudge(looping, p.rank(page))
+	p.notes = append(p.notes, call.Nudge)
+	return true
+}
+
+func stuckInLoop(looping string, call *journal.ModelCall) plan.Choice {
+	return plan.Choice{Stop: journal.Stuck, Thought: "The model was stuck in a loop: " + looping + ".", Model: call}
+}
+
+// miss scrolls in place of an unusable reply: it is harmless, and shows the model something new.
+func (p *Planner) miss(problem string, page *browser.Page, call *journal.ModelCall) plan.Choice {
+	if p.misses++; p.misses >= maxMisses {
+		return plan.Choice{Stop: journal.Stuck, Model: call, Thought: fmt.Sprintf(
+			"The model gave no usable action for %d steps in a row; try a larger one with --model. It was last told: %s", maxMisses, problem)}
+	}
+	p.chosen.filler = true
+	scroll := browser.Action{Kind: browser.Scroll, Text: "down"}
+	if page.Below == 0 && page.Above > 0 {
+		scroll.Text = "top"
+	}
+	return plan.Choice{Action: scroll, Thought: "The model gave no usable action.", Model: call}
+}

@@ -1,0 +1,231 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/llm/reply"
+)
+
+const (
+	maxBatch = 6
+	// grid is the range of a model's coordinates on both axes, as Qwen3-VL has it.
+	grid = 1000
+)
+
+// objection tells the model why its choice was not taken.
+type objection string
+
+func (o objection) Error() string { return string(o) }
+
+func objectf(format string, args ...any) error { return objection(fmt.Sprintf(format, args...)) }
+
+// needlessError is the objection to setting a control to what it already is.
+type needlessError struct{ control browser.Control }
+
+func (e needlessError) Error() string {
+	return label(e.control) + " is already set that way. Take the next step."
+}
+
+type forbiddenError struct{ control browser.Control }
+
+func (e forbiddenError) Error() string {
+	return label(e.control) + " is off limits. If the task needs it, reply fail."
+}
+
+// resolver turns what the model asked for into actions on a page.
+type resolver struct {
+	page          *browser.Page
+	task, thought string
+}
+
+// batch resolves actions as far as they are sound; the error is about the rest.
+// It stops before done, which the model may only say after seeing the results.
+func (r resolver) batch(asked []reply.Action) ([]browser.Action, error) {
+	var batch []browser.Action
+	var problem error
+	for _, a := range asked {
+		if a.Verb.Ends() || len(batch) >= maxBatch {
+			break
+		}
+		actions, err := r.resolve(a, len(batch) > 0)
+		if errors.As(err, &needlessError{}) {
+			problem = err
+			continue
+		}
+		if err != nil {
+			return batch, err
+		}
+		// Small models repeat an action in "then"; a second click may undo the first.
+		if len(batch) > 0 && batch[len(batch)-1].String() == actions[0].String() && !mentions(r.task, "times") && !mentions(r.task, "twice") {
+			break
+		}
+		batch = append(batch, actions...)
+	}
+	return batch, problem
+}
+
+// resolve gives the actions for one request; queued says that others come first.
+func (r resolver) resolve(a reply.Action, queued bool) ([]browser.Action, error) {
+	action := browser.Action{Kind: browser.ActionKind(a.Verb), Text: a.Text}
+	switch a.Verb {
+	case reply.Back, reply.Wait, reply.SwitchTab:
+		return []browser.Action{action}, nil
+	case reply.Scroll, reply.Key:
+		// The schema makes a model give some id, so only one that suits the action counts.
+		if c, err := r.find(a.On); err == nil && suits(c, a.Verb) {
+			if c.Forbidden != "" {
+				return nil, forbiddenError{c}
+			}
+			action.On = c.Target()
+		}
+		return []browser.Action{action}, nil
+	case reply.Navigate:
+		if isAddress(a.Text) {
+			return []browser.Action{action}, nil
+		}
+		a = reply.Action{Verb: reply.Click, On: reply.Target{ID: a.On.ID, Name: a.Text}}
+		action = browser.Action{Kind: browser.Click}
+	case reply.Drag:
+		return r.drag(a)
+	default:
+	}
+	if point, ok := r.point(a.On); ok {
+		action.On, action.Text = browser.Target{Point: &point}, ""
+		if action.Kind != browser.DoubleClick && action.Kind != browser.Hover {
+			action.Kind = browser.Click
+		}
+		if a.Verb != reply.Type && a.Verb != reply.Select {
+			return []browser.Action{action}, nil
+		}
+	}
+	c, err := r.subject(a)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Forbidden != "":
+		return nil, forbiddenError{c}
+	// An earlier action of the batch may enable it.
+	case c.Disabled && !queued:
+		return nil, objectf("%s is disabled. Something else must be done first.", label(c))
+	}
+	return r.repair(a, c)
+}
+
+func suits(c browser.Control, verb reply.Verb) bool {
+	if verb == reply.Scroll {
+		return c.Role == browser.RolePane || c.Role == "listbox" || c.Type == "textarea"
+	}
+	return !c.Disabled
+}
+
+// isAddress tells a URL from the name of a link, which models also "navigate" to.
+func isAddress(text string) bool {
+	return strings.ContainsAny(text, "/.#?") && !strings.Contains(strings.SplitN(text, "?", 2)[0], " ")
+}
+
+func (r resolver) drag(a reply.Action) ([]browser.Action, error) {
+	var ends [2]browser.Target
+	for i, end := range []reply.Target{a.On, a.To} {
+		if point, ok := r.point(end); ok {
+			ends[i].Point = &point
+			continue
+		}
+		c, err := r.find(end)
+		if err != nil {
+			return nil, err
+		}
+		if c.Forbidden != "" {
+			return nil, forbiddenError{c}
+		}
+		ends[i] = c.Target()
+	}
+	return []browser.Action{{Kind: browser.Drag, On: ends[0], To: ends[1]}}, nil
+}
+
+// point gives the target's point in pixels. Beside a control's number it counts
+// only if it lies on that control.
+func (r resolver) point(target reply.Target) (browser.Point, bool) {
+	if target.Point == nil || target.Point.X > grid || target.Point.Y > grid {
+		return browser.Point{}, false
+	}
+	size := r.page.Viewport
+	point := browser.Point{
+		X: min(target.Point.X*float64(size.Width)/grid, float64(size.Width-1)),
+		Y: min(target.Point.Y*float64(size.Height)/grid, float64(size.Height-1)),
+	}
+	c, numbered := r.page.Control(target.ID)
+	return point, !numbered || image.Pt(int(point.X), int(point.Y)).In(bounds(c.Box))
+}
+
+// repair fits the verb to the control, where what the model means is plain.
+func (r resolver) repair(a reply.Action, c browser.Control) ([]browser.Action, error) {
+	kind, text := r.fit(a, c), a.Text
+	var after []browser.Action
+	switch kind {
+	case browser.Type:
+		if !c.Editable() {
+			return nil, objectf("%s takes no text.%s", label(c), r.suggest("Fields", browser.Control.Editable))
+		}
+		if line, entered := strings.CutSuffix(text, "\n"); entered && c.Type != "textarea" && c.Type != "editable" {
+			text, after = line, []browser.Action{{Kind: browser.Key, On: c.Target(), Text: "Enter"}}
+		}
+		if c.Value == text && after == nil && text != "" {
+			return nil, needlessError{c}
+		}
+	case browser.Select:
+		if text == "" {
+			return nil, objectf("To use %s, reply select with one of its options as text.", label(c))
+		}
+		if c.Type == "select" && strings.EqualFold(c.Value, text) {
+			return nil, needlessError{c}
+		}
+	case browser.Check, browser.Uncheck:
+		if text = ""; c.Checked == (kind == browser.Check) {
+			return nil, needlessError{c}
+		}
+	default:
+		text = ""
+	}
+	return append([]browser.Action{{Kind: kind, On: c.Target(), Text: text}}, after...), nil
+}
+
+func (r resolver) fit(a reply.Action, c browser.Control) browser.ActionKind {
+	clicks := a.Verb == reply.Click
+	namesIt := a.Text == "" || mentions(c.Name, a.Text)
+	switch {
+	case c.Role == browser.RoleFile && (clicks || a.Verb == reply.Type || a.Verb == reply.Select):
+		return browser.Upload
+	case isList(c) && a.Verb == reply.Type, c.Type == "select" && (clicks || a.Verb == reply.Check):
+		return browser.Select
+	case c.Editable() && c.Role != "combobox" && a.Verb == reply.Select && a.Text != "",
+		c.Editable() && clicks && !namesIt && mentions(r.task, a.Text):
+		return browser.Type
+	case checkable(c) && (a.Verb == reply.Select || a.Verb == reply.Type && a.Text != "" && namesIt):
+		return browser.Check
+	case a.Verb == reply.Select && c.Type != "select" && namesIt,
+		a.Verb == reply.Check && !checkable(c) && !c.Checked:
+		return browser.Click
+	}
+	return browser.ActionKind(a.Verb)
+}
+
+// suggest lists the first few controls that would do, as a sentence.
+func (r resolver) suggest(heading string, fits func(browser.Control) bool) string {
+	var labels []string
+	for _, c := range r.where(fits) {
+		labels = append(labels, strings.TrimSpace(label(c)+" "+whereabouts(c)))
+	}
+	if len(labels) == 0 {
+		return ""
+	}
+	return " " + heading + ": " + strings.Join(labels[:min(len(labels), untriedNamed)], ", ") + "."
+}
+
+func (r resolver) where(fits func(browser.Control) bool) []browser.Control {
+	return slices.DeleteFunc(slices.Clone(r.page.Controls), func(c browser.Control) bool { return !fits(c) })
+}
