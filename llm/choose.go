@@ -33,7 +33,7 @@ func (s *server) choose(cfg Config) (m model, listed bool, err error) {
 }
 
 func (s *server) chooseUnasked(cfg Config) (model, error) {
-	if s.hosted() && s.backend != backendJina {
+	if s.manyHostedModels() {
 		return model{}, &problem{
 			cause: "peruse does not choose a paid model for you",
 			fix:   "pass one of " + s.backend + "'s models as --model",

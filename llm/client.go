@@ -98,16 +98,16 @@ func (c *Client) ContextSize() int {
 // WarmUp has the server load the model, so that the first step need not wait
 // for that. It sends nothing to a paid service that is always loaded.
 func (c *Client) WarmUp(ctx context.Context) error {
-	if c.server.hosted() && c.server.backend != backendJina {
+	if c.server.manyHostedModels() {
 		return nil
 	}
-	return c.ping(ctx)
+	return c.ping(ctx, c.cfg.Retries)
 }
 
 // ping asks for one token about a small picture, with the settings of every later call.
-func (c *Client) ping(ctx context.Context) error {
-	request := Request{Messages: []Message{{Role: User, Text: "Say OK.", Image: swatch(color.White)}}, MaxTokens: 1}
-	_, err := c.complete(ctx, call{Request: request, ping: true})
+func (c *Client) ping(ctx context.Context, retries int) error {
+	request := Request{Messages: []Message{{Role: User, Text: "Say OK.", Image: plainPicture(smallPicture(), color.White)}}, MaxTokens: 1}
+	_, err := c.complete(ctx, call{Request: request, ping: true}, retries)
 	return err
 }
 
@@ -121,17 +121,17 @@ func (c *Client) Complete(ctx context.Context, request Request) (Reply, error) {
 	if len(request.Schema) > 0 && !json.Valid(request.Schema) {
 		return Reply{}, errors.New("the reply schema is not valid JSON")
 	}
-	return c.complete(ctx, call{Request: request})
+	return c.complete(ctx, call{Request: request}, c.cfg.Retries)
 }
 
-func (c *Client) complete(ctx context.Context, next call) (Reply, error) {
+func (c *Client) complete(ctx context.Context, next call, retries int) (Reply, error) {
 	// The slot is held through a cool-down too, so that the server gets its rest.
 	if c.queue.Acquire(ctx, 1) != nil {
 		return Reply{}, context.Cause(ctx)
 	}
 	defer c.queue.Release(1)
 	next.Client, next.quirks = c, c.learned()
-	reply, err := retry(ctx, c.cfg, func() (Reply, error) { return next.adapting(ctx) })
+	reply, err := retry(ctx, c.cfg, retries, func() (Reply, error) { return next.adapting(ctx) })
 	if err == nil {
 		c.learn(next.quirks) // Only a call that then succeeds proves a quirk.
 	}
@@ -157,10 +157,12 @@ func (c *Client) tooSlow() error {
 	}
 }
 
-// swatch is a small JPEG in one colour.
-func swatch(shade color.Color) []byte {
-	const side = 224
-	picture := image.NewRGBA(image.Rect(0, 0, side, side))
+// smallPicture is above the least size that vision encoders take.
+func smallPicture() image.Rectangle { return image.Rect(0, 0, 224, 224) }
+
+// plainPicture is a JPEG in one colour.
+func plainPicture(bounds image.Rectangle, shade color.Color) []byte {
+	picture := image.NewRGBA(bounds)
 	draw.Draw(picture, picture.Bounds(), image.NewUniform(shade), image.Point{}, draw.Src)
 	var encoded bytes.Buffer
 	_ = jpeg.Encode(&encoded, picture, nil) // Writing to memory cannot fail.

@@ -75,6 +75,8 @@ func ReasoningLevels() []string {
 	return []string{reasoningOff, reasoningLow, reasoningMedium, reasoningHigh}
 }
 
+func (c Config) wantsThinking() bool { return c.Reasoning != "" && c.Reasoning != reasoningOff }
+
 // resolved checks the settings and fills in their defaults.
 func (c Config) resolved() (Config, error) {
 	c.Backend = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(c.Backend)), "-", "_")
@@ -100,8 +102,8 @@ func (c Config) resolved() (Config, error) {
 		return c, notOneOf("reasoning level", c.Reasoning, ReasoningLevels())
 	case c.NumCtx < 0 || c.Retries < 0 || c.Cooldown < 0 || c.Timeout < 0 || c.Parallel < 0:
 		return c, &problem{
-			cause: "the model's context size, retries, cool-down, timeout and parallel calls cannot be negative",
-			fix:   "correct the PERUSE_VLM_ setting that is",
+			cause: "the model's context size, retries, cool-down, timeout or parallel calls is negative",
+			fix:   "set it to zero or more",
 		}
 	}
 	return c, nil

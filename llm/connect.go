@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -65,31 +66,38 @@ func (c Config) namesNothing() bool { return c.Backend == "" && c.BaseURL == "" 
 
 // locate returns the inspected server that cfg means.
 func locate(ctx context.Context, cfg Config) (*server, error) {
+	if address, err := parseAddress(cfg.BaseURL); err == nil && cfg.Backend == "" {
+		cfg.Backend = serviceAt(address)
+	}
 	if cfg.Backend != "" {
 		return locateBackend(ctx, cfg)
 	}
-	var found []*server
-	var err error
-	if cfg.BaseURL == "" {
-		found = discover(ctx, cfg)
-	} else if s, detectErr := detect(ctx, cfg); detectErr == nil {
-		found = []*server{s}
-	} else {
-		err = detectErr
-	}
+	found, err := search(ctx, cfg)
 	if s := serverWith(found, cfg.Model); s != nil {
 		return s, nil
 	}
-	if provider, _ := splitProvider(cfg.Model); provider != "" && (cfg.BaseURL == "" || err != nil) {
-		cfg.Backend = provider
+	if cfg.Backend, _ = splitProvider(cfg.Model); cfg.Backend != "" {
 		return locateBackend(ctx, cfg)
 	}
-	switch {
-	case len(found) > 0:
-		return found[0], nil
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case cfg.Model != "":
+	}
+	return found[0], nil
+}
+
+// search returns at least one server of any back end: the one at cfg.BaseURL, or those on the usual ports.
+func search(ctx context.Context, cfg Config) ([]*server, error) {
+	if cfg.BaseURL != "" {
+		s, err := detect(ctx, cfg)
+		if err != nil {
+			return nil, err
+		}
+		return []*server{s}, nil
+	}
+	if found := discover(ctx, cfg); len(found) > 0 {
+		return found, nil
+	}
+	if cfg.Model != "" {
 		return nil, &problem{
 			cause: fmt.Sprintf("no local model server is running to serve %q", cfg.Model),
 			fix:   "start one, or name it with --base-url or --backend",
@@ -128,9 +136,8 @@ func reach(ctx context.Context, cfg Config, backend, address string) (*server, e
 	if err != nil {
 		return nil, err
 	}
-	cfg.Retries = 0
-	_, err = retry(ctx, cfg, func() (struct{}, error) { return struct{}{}, s.inspect(ctx, namedPatience) })
-	if errors.Is(err, errWrongAPI) && cfg.Model != "" && cfg.Backend != "" {
+	_, err = retry(ctx, cfg, 0, func() (struct{}, error) { return struct{}{}, s.inspect(ctx, namedPatience) })
+	if errors.Is(err, errWrongAPI) && cfg.Model != "" {
 		return s, nil // Some gateways list nothing; a call to the model decides.
 	}
 	return s, err
@@ -138,31 +145,23 @@ func reach(ctx context.Context, cfg Config, backend, address string) (*server, e
 
 // detect works out which back end answers at cfg.BaseURL.
 func detect(ctx context.Context, cfg Config) (*server, error) {
-	address, err := parseAddress(cfg.BaseURL)
-	if err != nil {
-		return nil, err
-	}
-	if backend := serviceAt(address); backend != "" {
-		return reach(ctx, cfg, backend, cfg.BaseURL)
-	}
-	for _, backend := range []string{backendOllama, backendLMStudio} {
-		s, err := reach(ctx, cfg, backend, cfg.BaseURL)
-		if errors.Is(err, errUnreachable) {
+	for _, guess := range []struct{ backend, engine string }{{backendOllama, engineOllama}, {backendLMStudio, engineLMStudio}} {
+		s, err := newServer(cfg, guess.backend, cfg.BaseURL)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.inspect(ctx, namedPatience); errors.Is(err, errUnreachable) {
 			return nil, &problem{
-				cause: fmt.Sprintf("no model server answers at %s (%s)", address.Redacted(), asProblem(err).said),
+				cause: fmt.Sprintf("no model server answers at %s (%s)", s.base.Redacted(), asProblem(err).said),
 				fix:   startAdvice(backendCompat),
 			}
 		}
-		if err == nil && s.engine != "" && s.engine != engineLlamaCpp && s.engine != engineVLLM && !s.imitatesOllama() {
+		if s.engine == guess.engine {
 			return s, nil
 		}
 	}
-	cfg.Backend = backendCompat
 	return reach(ctx, cfg, backendCompat, cfg.BaseURL)
 }
-
-// imitatesOllama spots llama.cpp builds that answer Ollama's listing but not its chat API.
-func (s *server) imitatesOllama() bool { return s.backend == backendOllama && s.version == "" }
 
 // discover inspects all candidates at once and returns, in their order, those
 // that are known model servers. Anything else on such a port, be it a web app
@@ -203,15 +202,17 @@ func (c *Client) confirm(ctx context.Context) error {
 	slow := errors.New("still loading")
 	ctx, cancel := context.WithTimeoutCause(ctx, namedPatience, slow)
 	defer cancel()
-	err := c.ping(ctx)
-	switch {
-	case err == nil || errors.Is(err, slow):
+	err := c.ping(ctx, 0)
+	if err == nil || errors.Is(err, slow) {
 		return nil
-	case len(c.server.models) == 0 && slices.Contains(
-		[]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, asProblem(err).status):
-		return c.server.wrongAPI()
-	case errors.Is(err, errRejected):
+	}
+	p := asProblem(err)
+	aboutModel := strings.Contains(strings.ToLower(p.said), "model")
+	switch {
+	case errors.Is(err, errRejected) && (aboutModel || p.status == http.StatusNotFound && len(c.server.models) > 0):
 		return c.server.missing(c.model.name)
+	case slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented}, p.status):
+		return c.server.wrongAPI()
 	}
 	return err
 }

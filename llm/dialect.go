@@ -23,7 +23,7 @@ func (c *call) sendsSchema() bool { return len(c.Schema) > 0 && !c.quirks.has(no
 
 // effort is the level of thinking asked for, or "" for none.
 func (c *call) effort() string {
-	if c.cfg.Reasoning == reasoningOff || c.quirks.has(noReasoningSwitch) || c.ping {
+	if !c.cfg.wantsThinking() || c.quirks.has(noReasoningSwitch) || c.ping {
 		return ""
 	}
 	return c.cfg.Reasoning
@@ -40,7 +40,11 @@ func (c *call) thinkingTokens() int {
 	if level == "" && !c.ping && (c.quirks.has(thinksUnasked) || c.thinksForSchema()) {
 		level = reasoningMedium
 	}
-	return map[string]int{reasoningLow: 2048, reasoningMedium: 4096, reasoningHigh: 12288}[level]
+	tokens := map[string]int{reasoningLow: 2048, reasoningMedium: 4096, reasoningHigh: 12288}[level]
+	if size := c.ContextSize(); size > 0 {
+		return min(tokens, size/2) // vLLM refuses a limit that does not fit beside the prompt.
+	}
+	return tokens
 }
 
 // options are the settings that langchaingo sends correctly.
@@ -66,7 +70,7 @@ func (c *call) options() []llms.CallOption {
 
 // amend adds to langchaingo's request what it cannot express.
 func (c *call) amend(body fields) {
-	if c.server.hosted() && c.server.backend != backendJina {
+	if c.server.manyHostedModels() {
 		delete(body, "temperature")
 	}
 	switch c.server.backend {
@@ -128,7 +132,7 @@ func (c *call) amendOpenAI(body fields) {
 		if c.effort() != "" {
 			body["reasoning_effort"] = effort
 		}
-	case c.cfg.Reasoning == "":
+	case c.cfg.Reasoning == "" && (c.server.engine != engineLMStudio || c.model.thinking != present):
 	case c.server.backend == backendOpenRouter:
 		body["reasoning"] = encode(fields{"effort": effort})
 	default:

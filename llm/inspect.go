@@ -149,45 +149,12 @@ func (s *server) inspectCompat(ctx context.Context) error {
 		} `json:"default_generation_settings"`
 	}](ctx, s, "../props", nil)
 	if errors.Is(err, errDenied) {
-		return err // llama.cpp lists its models to anyone, so a wrong key shows only here.
+		return err // Older builds list their models to anyone, so a wrong key shows only here.
 	}
 	s.slots, s.version = max(props.Slots, 1), props.Build
 	if len(s.models) == 1 && props.Modalities != nil {
 		only := &s.models[0]
 		only.vision, only.context, only.loaded = abilityOf(props.Modalities.Vision), props.Settings.Context, true
-	}
-	return nil
-}
-
-func (s *server) inspectLMStudio(ctx context.Context) error {
-	const defaultParallel = 4
-	s.slots = defaultParallel
-	listing, err := ask[struct {
-		Models []struct {
-			Key, Type    string
-			Capabilities struct{ Vision bool }
-			Instances    []struct {
-				ID     string
-				Config struct {
-					Context int `json:"context_length"`
-				}
-			} `json:"loaded_instances"`
-		}
-	}](ctx, s, "../api/v1/models", nil)
-	if err != nil || listing.Models == nil {
-		return s.listModels(ctx, "models") // Versions before 0.4 have only the common listing.
-	}
-	s.engine = "LM Studio"
-	for _, listed := range listing.Models {
-		m := model{name: listed.Key, vision: abilityOf(listed.Capabilities.Vision), noChat: listed.Type != "llm"}
-		onDisk := m
-		for _, instance := range listed.Instances {
-			m.name, m.context, m.loaded = instance.ID, instance.Config.Context, true
-			s.models = append(s.models, m)
-		}
-		if _, listed := s.find(onDisk.name); !listed {
-			s.models = append(s.models, onDisk)
-		}
 	}
 	return nil
 }

@@ -17,15 +17,17 @@ func (s *server) inspectOllama(ctx context.Context) error {
 			Name, Model string
 			RemoteHost  string `json:"remote_host"`
 		}
+		// Data gives away the llama.cpp builds that answer this listing but not Ollama's chat API.
+		Data json.RawMessage
 	}](ctx, s, "api/tags", nil)
 	if err != nil {
 		return err
 	}
-	if tags.Models == nil {
+	if tags.Models == nil || tags.Data != nil {
 		return s.wrongAPI()
 	}
 	// Ollama runs one request at a time unless told otherwise, and does not say which it is.
-	s.engine, s.slots = "Ollama", 1
+	s.engine, s.slots = engineOllama, 1
 	s.models = make([]model, len(tags.Models))
 	var group errgroup.Group
 	group.SetLimit(manySlots)

@@ -30,7 +30,7 @@ func knownQuirks(s *server, m model) quirks {
 		noImages:          m.vision == absent,
 		noSystemRole:      s.backend == backendJina,
 		noReasoningSwitch: m.thinking == absent || s.backend == backendJina,
-		thinksUnasked:     s.hosted() && s.backend != backendJina && m.thinking == present,
+		thinksUnasked:     s.manyHostedModels() && m.thinking == present,
 	} {
 		if applies {
 			known |= quirk

@@ -18,7 +18,8 @@ const (
 
 // pauses is the retry policy. It decides from the last failure.
 type pauses struct {
-	cfg      Config
+	cooldown time.Duration
+	allowed  int
 	last     error
 	retries  int
 	starting time.Duration
@@ -35,21 +36,21 @@ func (p *pauses) NextBackOff() time.Duration {
 		return backoff.Stop
 	case errors.Is(p.last, errColdStart) && p.starting < longestPause:
 		// Waiting for a start uses up no retries.
-		pause := max(asked, p.cfg.Cooldown, shortestPoll)
+		pause := max(asked, p.cooldown, shortestPoll)
 		p.starting += pause
 		return pause
-	case (errors.Is(p.last, errTransient) || errors.Is(p.last, errUnreachable)) && p.retries < p.cfg.Retries:
+	case (errors.Is(p.last, errTransient) || errors.Is(p.last, errUnreachable)) && p.retries < p.allowed:
 		const mostDoublings = 4
-		pause := max(asked, p.cfg.Cooldown<<min(p.retries, mostDoublings))
+		pause := max(asked, p.cooldown<<min(p.retries, mostDoublings))
 		p.retries++
 		return pause
 	}
 	return backoff.Stop
 }
 
-// retry repeats attempt through passing failures.
-func retry[T any](ctx context.Context, cfg Config, attempt func() (T, error)) (T, error) {
-	policy := &pauses{cfg: cfg}
+// retry repeats attempt while the server starts, and up to retries times after other passing failures.
+func retry[T any](ctx context.Context, cfg Config, retries int, attempt func() (T, error)) (T, error) {
+	policy := &pauses{cooldown: cfg.Cooldown, allowed: retries}
 	result, err := backoff.Retry(ctx, func() (T, error) {
 		result, err := attempt()
 		policy.last = err

@@ -12,8 +12,10 @@ import (
 	"strings"
 )
 
-// The programs behind openai_compat that peruse can tell apart.
+// The local programs that peruse can tell apart.
 const (
+	engineOllama   = "Ollama"
+	engineLMStudio = "LM Studio"
 	engineLlamaCpp = "llama.cpp"
 	engineVLLM     = "vLLM"
 )
@@ -69,6 +71,9 @@ func (s *server) hosted() bool {
 	_, hosted := hostedService(s.backend)
 	return hosted
 }
+
+// manyHostedModels is true of the hosted services but Jina, whose one small model sleeps when idle.
+func (s *server) manyHostedModels() bool { return s.hosted() && s.backend != backendJina }
 
 // open is the one way out of this package. It goes around http.Client, so no
 // redirect is ever followed and the key reaches this server alone.
