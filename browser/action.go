@@ -1,6 +1,9 @@
 package browser
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // ActionKind is a thing that a person does in a browser.
 type ActionKind string
@@ -98,3 +101,8 @@ type ActionError struct {
 }
 
 func (e *ActionError) Error() string { return e.Reason }
+
+func isActionError(err error) bool {
+	var failure *ActionError
+	return errors.As(err, &failure)
+}

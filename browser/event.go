@@ -9,12 +9,16 @@ const (
 	ConsoleError  EventKind = "console"   // Text, URL of the script, Stack
 	HTTPError     EventKind = "http"      // Method, URL, Resource, Status of 400 or more
 	RequestFailed EventKind = "network"   // Method, URL, Resource, Text such as net::ERR_CONNECTION_REFUSED
-	WriteHeld     EventKind = "held"      // Method, URL, Text as Request.String gives it
+	WriteHeld     EventKind = "held"      // Method, URL, Text as --allow-request takes it
 	OutOfScope    EventKind = "blocked"   // URL that a navigation was stopped from reaching
 	Dialog        EventKind = "dialog"    // Text of an alert, confirm or prompt, and the answer
 	Download      EventKind = "download"  // URL, Text is the file's name
 	Crash         EventKind = "crash"     // the tab crashed or stopped answering; Text says which
 )
+
+func (k EventKind) isFailure() bool {
+	return k == Exception || k == ConsoleError || k == HTTPError || k == RequestFailed
+}
 
 // Event is something that happened in a context.
 type Event struct {
@@ -27,6 +31,8 @@ type Event struct {
 	Status   int    `json:"status,omitempty"`
 	Resource string `json:"resource,omitempty"` // Document, Frame, Script, Stylesheet, Image, Fetch and so on
 	Stack    string `json:"stack,omitempty"`
+	// ThirdParty marks a request to a host that is not the app's.
+	ThirdParty bool `json:"third_party,omitempty"`
 	// Induced marks an event that may follow from a request that peruse held
 	// or blocked, or that the machine could not send. It is never a finding.
 	Induced bool `json:"induced,omitempty"`

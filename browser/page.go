@@ -22,6 +22,8 @@ type Page struct {
 	Above, Below int
 	// Tabs lists the context's open tabs when there is more than one.
 	Tabs []Tab
+
+	isHTML bool
 }
 
 // Limits of one observation. A page beyond them is cut, not refused.

@@ -1,0 +1,154 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Act carries out the action on the latest observation's page, waits for the
+// page to settle, and reads back what it did, which may be "". An *ActionError
+// leaves the context usable; any other error does not.
+func (c *Context) Act(ctx context.Context, action Action) (string, error) {
+	active, err := c.currentTab(ctx)
+	if err != nil {
+		return "", err
+	}
+	if c.view.page == nil {
+		c.view.page = &Page{Viewport: c.viewport}
+	}
+	c.locked(func() {
+		c.actions++
+		c.byAddress = action.Kind == Navigate
+		c.operated = c.operated || action.Kind != Navigate && action.Kind != Wait
+		for asked, times := range active.requested {
+			if times <= pollingAfter {
+				delete(active.requested, asked)
+			}
+		}
+	})
+
+	a := &actor{Context: c, tab: active}
+	result, err := a.perform(ctx, action)
+	if errors.Is(err, errStale) {
+		// The page drew the control anew since it was observed.
+		if _, err = c.Observe(ctx); err == nil {
+			result, err = a.perform(ctx, action)
+		}
+	}
+	switch {
+	case err == nil || isActionError(err):
+	case errors.Is(err, errStale):
+		err = &ActionError{Reason: "it changed or went away before it could be used"}
+	default:
+		// A page that left or froze under the action has still received it.
+		if err = c.recover(active, err); err != nil {
+			return "", err
+		}
+	}
+	if settling := c.settle(ctx, a.frame); settling != nil {
+		return "", settling
+	}
+	return result, err
+}
+
+var errStale = errors.New("the control is stale")
+
+// actor performs one action.
+type actor struct {
+	*Context
+	tab *tab
+	// frame is the one that the action's control is in, once that is known.
+	frame *frame
+}
+
+// element is a control that an action is about to use.
+type element struct {
+	Control
+	handle
+}
+
+func (a *actor) perform(ctx context.Context, action Action) (string, error) {
+	switch action.Kind {
+	case Click:
+		return "", a.click(ctx, action.On, 1)
+	case DoubleClick:
+		return "", a.click(ctx, action.On, 2)
+	case Hover:
+		return "", a.click(ctx, action.On, 0)
+	case Type:
+		return a.typeText(ctx, action.On, action.Text)
+	case Select:
+		return a.choose(ctx, action.On, action.Text)
+	case Check, Uncheck:
+		return a.setChecked(ctx, action.On, action.Kind == Check)
+	case Key:
+		return "", a.pressKey(ctx, action.On, action.Text)
+	case Scroll:
+		return a.scroll(ctx, action.On, action.Text)
+	case Drag:
+		return "", a.drag(ctx, action.On, action.To)
+	case Upload:
+		return a.upload(ctx, action.On)
+	case Navigate:
+		return "", a.navigate(ctx, action.Text)
+	case Back:
+		return "", a.back(ctx)
+	case SwitchTab:
+		return "", a.switchTab(action.Text)
+	case Wait:
+		return "", a.awaitChange(ctx, waitPatience)
+	}
+	return "", &ActionError{Reason: fmt.Sprintf("there is no action %q", action.Kind)}
+}
+
+// find looks the target up, and refuses a control that must not or cannot be used.
+func (a *actor) find(target Target) (element, error) {
+	if target.Locator == nil {
+		return element{}, &ActionError{Reason: "the action needs a control to act on"}
+	}
+	control, found := a.view.page.Find(*target.Locator)
+	switch {
+	case !found:
+		return element{}, &ActionError{Reason: fmt.Sprintf("there is no %s on the page", target)}
+	case control.Forbidden != "":
+		return element{}, refusal(control.Locator, control.Forbidden)
+	case control.Disabled:
+		return element{}, &ActionError{Reason: "it is disabled"}
+	}
+	e := element{control, a.view.handles[control.ID-1]}
+	a.frame = e.frame
+	return e, nil
+}
+
+// edit is what the functions of probe_edit.js answer.
+type edit struct {
+	Value, Problem  string
+	Checked, Typing bool
+}
+
+// editRequest is what they are asked.
+type editRequest struct {
+	Index     int    `json:"index"`
+	Text      string `json:"text,omitempty"`
+	Option    int    `json:"option"`
+	Direction string `json:"direction,omitempty"`
+	Press     bool   `json:"press,omitempty"`
+}
+
+func (e element) edit(ctx context.Context, function string, request editRequest) (edit, error) {
+	request.Index = e.Index
+	done, err := run[edit](ctx, e.probe, function, request)
+	if err == nil && done.Problem != "" {
+		err = &ActionError{Reason: done.Problem}
+	}
+	return done, err
+}
+
+// staleIfGone is for calls made before any input, when the action can still be tried again.
+func staleIfGone(err error) error {
+	if isGone(err) {
+		return errStale
+	}
+	return err
+}

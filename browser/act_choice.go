@@ -1,0 +1,139 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser/guard"
+)
+
+type option struct {
+	Label, Value string
+	Disabled     bool
+}
+
+// matchOption prefers an exact label, then a value, then part of a label. It returns -1 for no match.
+func matchOption(options []option, wanted string) int {
+	wanted = strings.TrimSpace(wanted)
+	for _, matches := range []func(option) bool{
+		func(o option) bool { return o.Label == wanted },
+		func(o option) bool { return strings.EqualFold(o.Label, wanted) },
+		func(o option) bool { return o.Value != "" && strings.EqualFold(o.Value, wanted) },
+		func(o option) bool {
+			return wanted != "" && strings.Contains(strings.ToLower(o.Label), strings.ToLower(wanted))
+		},
+	} {
+		if i := slices.IndexFunc(options, func(o option) bool { return !o.Disabled && matches(o) }); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func noSuchOption(options []option, wanted string) error {
+	const listed = 12
+	var labels []string
+	for _, o := range options[:min(len(options), listed)] {
+		labels = append(labels, o.Label)
+	}
+	return &ActionError{Reason: fmt.Sprintf("it has no option %q; it offers %q", wanted, labels)}
+}
+
+func (a *actor) choose(ctx context.Context, target Target, wanted string) (string, error) {
+	e, err := a.find(target)
+	if err != nil {
+		return "", err
+	}
+	if e.Type != "select" {
+		return a.chooseFromCustomList(ctx, e, wanted)
+	}
+	if _, err := a.aim(ctx, e, false); err != nil && !isActionError(err) {
+		return "", err
+	}
+	options, err := run[[]option](ctx, e.probe, "optionsOf", e.handle)
+	if err != nil {
+		return "", staleIfGone(err)
+	}
+	i := matchOption(options, wanted)
+	if i < 0 {
+		return "", noSuchOption(options, wanted)
+	}
+	if reason := a.guard.Forbids(guard.Control{Label: options[i].Label}); reason != "" {
+		return "", refusal(Locator{Role: "option", Name: options[i].Label}, reason)
+	}
+	_, err = e.edit(ctx, "chooseOption", editRequest{Option: i})
+	return fmt.Sprintf("chose %q", options[i].Label), err
+}
+
+// chooseFromCustomList opens the list, by typing if a click is not enough, and clicks the option.
+func (a *actor) chooseFromCustomList(ctx context.Context, list element, wanted string) (string, error) {
+	before := map[Locator]bool{}
+	for _, control := range a.view.page.Controls {
+		before[control.Locator] = true
+	}
+	openers := []func() error{
+		func() error { return nil }, // it may be open already
+		func() error { return a.click(ctx, list.Target(), 1) },
+	}
+	if list.Editable() {
+		openers = append(openers, func() error {
+			_, err := a.typeText(ctx, list.Target(), wanted)
+			return err
+		})
+	}
+	var options []option
+	for _, open := range openers {
+		if err := open(); err != nil {
+			return "", err
+		}
+		if err := a.settle(ctx, a.frame); err != nil {
+			return "", err
+		}
+		page, err := a.Observe(ctx)
+		if err != nil {
+			return "", err
+		}
+		offered := slices.DeleteFunc(slices.Clone(page.Controls), func(c Control) bool { return c.Role != "option" && before[c.Locator] })
+		options = make([]option, len(offered))
+		for i, control := range offered {
+			options[i] = option{Label: control.Name, Disabled: control.Disabled}
+		}
+		if i := matchOption(options, wanted); i >= 0 {
+			return fmt.Sprintf("chose %q", options[i].Label), a.click(ctx, offered[i].Target(), 1)
+		}
+	}
+	return "", noSuchOption(options, wanted)
+}
+
+func (a *actor) setChecked(ctx context.Context, target Target, wanted bool) (string, error) {
+	e, err := a.find(target)
+	if err != nil {
+		return "", err
+	}
+	state := map[bool]string{true: "checked", false: "unchecked"}
+	if e.Checked == wanted {
+		return "it was " + state[wanted] + " already", nil
+	}
+	if err := a.click(ctx, target, 1); err != nil {
+		return "", err
+	}
+	if err := a.settle(ctx, a.frame); err != nil {
+		return "", err
+	}
+	now, err := e.edit(ctx, "readBack", editRequest{})
+	if err != nil {
+		return "", err
+	}
+	return "it is now " + state[now.Checked], nil
+}
+
+func (a *actor) upload(ctx context.Context, target Target) (string, error) {
+	e, err := a.find(target)
+	if err != nil {
+		return "", err
+	}
+	attached, err := e.edit(ctx, "attachSample", editRequest{})
+	return "attached " + attached.Value, err
+}

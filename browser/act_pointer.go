@@ -1,0 +1,140 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// aim brings the control into view and returns a point at which a click reaches it.
+func (a *actor) aim(ctx context.Context, e element, press bool) (Point, error) {
+	aimed, err := run[struct {
+		Point
+		Problem string
+		Stale   bool
+	}](ctx, e.probe, "aim", editRequest{Index: e.Index, Press: press})
+	switch {
+	case err != nil:
+		return Point{}, staleIfGone(err)
+	case aimed.Stale:
+		return Point{}, errStale
+	case aimed.Problem != "":
+		return Point{}, &ActionError{Reason: aimed.Problem}
+	}
+	place, err := a.placeOf(ctx, e.frame, &aimed.Point)
+	return Point{aimed.X + place.X, aimed.Y + place.Y}, staleIfGone(err)
+}
+
+// pointAt resolves either kind of target.
+func (a *actor) pointAt(ctx context.Context, target Target, press bool) (Point, element, error) {
+	if target.Locator == nil && target.Point != nil {
+		return *target.Point, element{}, a.view.page.refusePoint(*target.Point)
+	}
+	e, err := a.find(target)
+	if err != nil {
+		return Point{}, e, err
+	}
+	at, err := a.aim(ctx, e, press)
+	return at, e, err
+}
+
+// click moves the pointer to the target and clicks so many times.
+func (a *actor) click(ctx context.Context, target Target, clicks int) error {
+	at, e, err := a.pointAt(ctx, target, clicks > 0)
+	if err != nil {
+		return err
+	}
+	events := []proto.Request{mouse(proto.InputDispatchMouseEventTypeMouseMoved, at, false, 0)}
+	for count := 1; count <= clicks; count++ {
+		events = append(events,
+			mouse(proto.InputDispatchMouseEventTypeMousePressed, at, true, count),
+			mouse(proto.InputDispatchMouseEventTypeMouseReleased, at, false, count))
+	}
+	if err := a.input(ctx, events...); err != nil || e.probe.target == nil || clicks == 0 {
+		return err
+	}
+	return a.confirmHit(ctx, e)
+}
+
+func (a *actor) confirmHit(ctx context.Context, e element) error {
+	a.browser.root.conn.flush()
+	leaving := false
+	a.locked(func() { leaving = !a.tab.navigating.IsZero() })
+	if leaving {
+		return nil // the click took effect, and scripts are blocked until the new page is there
+	}
+	obstacle, err := run[string](ctx, e.probe, "release", struct{}{})
+	if obstacle != "" {
+		return &ActionError{Reason: obstacle + " came in the way"}
+	}
+	return err
+}
+
+// input sends the events together, which is many times faster than one by one.
+func (a *actor) input(ctx context.Context, events ...proto.Request) error {
+	ctx, cancel := a.tab.target.patience(ctx)
+	defer cancel()
+	return a.tab.target.do(ctx, events...)
+}
+
+func mouse(kind proto.InputDispatchMouseEventType, at Point, held bool, clicks int) proto.Request {
+	event := proto.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, ClickCount: clicks, Buttons: new(int)}
+	if held || clicks > 0 {
+		event.Button = proto.InputMouseButtonLeft
+	}
+	if held {
+		*event.Buttons = 1
+	}
+	return event
+}
+
+func (a *actor) drag(ctx context.Context, from, to Target) error {
+	// Aiming may scroll, so the end is measured again once the start is in view.
+	if _, _, err := a.pointAt(ctx, to, false); err != nil {
+		return err
+	}
+	start, _, err := a.pointAt(ctx, from, false)
+	if err != nil {
+		return err
+	}
+	err = a.input(ctx, mouse(proto.InputDispatchMouseEventTypeMouseMoved, start, false, 0), mouse(proto.InputDispatchMouseEventTypeMousePressed, start, true, 1))
+	if err != nil {
+		return err
+	}
+	end, _, err := a.pointAt(ctx, to, false)
+	if err != nil {
+		end = start
+	}
+	// Moves sent together would merge into one, and drag libraries need several.
+	const moves = 8
+	for i := 1; i <= moves+1 && err == nil; i++ {
+		share := min(1, float64(i)/moves)
+		err = a.input(ctx, mouse(proto.InputDispatchMouseEventTypeMouseMoved, Point{start.X + (end.X-start.X)*share, start.Y + (end.Y-start.Y)*share}, true, 0))
+	}
+	if released := a.input(ctx, mouse(proto.InputDispatchMouseEventTypeMouseReleased, end, false, 1)); err == nil {
+		return released
+	}
+	return err
+}
+
+func (a *actor) scroll(ctx context.Context, target Target, direction string) (string, error) {
+	if !slices.Contains([]string{"up", "down", "left", "right", "top", "bottom"}, direction) {
+		return "", &ActionError{Reason: "the direction must be up, down, left, right, top or bottom"}
+	}
+	pane := handle{Index: -1}
+	a.locked(func() { pane.probe = a.tab.top.probe })
+	if target.Locator != nil {
+		e, err := a.find(target)
+		if err != nil {
+			return "", err
+		}
+		pane = e.handle
+	}
+	moved, err := run[int](ctx, pane.probe, "scrollPane", editRequest{Index: pane.Index, Direction: direction})
+	if moved == 0 {
+		return "it does not scroll any further", err
+	}
+	return fmt.Sprintf("moved %d px", moved), err
+}

@@ -1,0 +1,147 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/peruse/peruse/browser/guard"
+)
+
+// ContextOptions set up a Context.
+type ContextOptions struct {
+	// Guard is required.
+	Guard *guard.Guard
+	// Storage is a saved login, or nil.
+	Storage *StorageState
+	// Viewport is 1280 by 800 when zero.
+	Viewport Size
+}
+
+// Context is an isolated browser profile with its own tabs, cookies and
+// storage. One goroutine uses it at a time; separate contexts run in parallel.
+type Context struct {
+	browser  *Browser
+	id       proto.BrowserBrowserContextID
+	guard    *guard.Guard
+	viewport Size
+	// changed is signalled after each event.
+	changed chan struct{}
+	// view is the latest observation, which actions refer to.
+	view view
+
+	// The rest is guarded by browser.mu.
+	tabs     []*tab
+	active   *tab
+	events   []recorded
+	requests map[proto.NetworkRequestID]*request
+	// activity grows whenever the page starts something that must be waited for.
+	activity int
+	// expected is how long to wait for a navigation or tab that was announced.
+	expected time.Time
+	// paced counts the requests that are waiting for their turn.
+	paced int
+	// actions counts the actions so far; byAddress says that the latest was Navigate.
+	actions   int
+	byAddress bool
+	// operated is set once the active document has received input.
+	operated bool
+	// stubbed answers every request with an empty page.
+	stubbed bool
+}
+
+// NewContext opens a context with one blank tab.
+func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	created, err := call[proto.TargetCreateBrowserContextResult](ctx, b.root, proto.TargetCreateBrowserContext{DisposeOnDetach: true})
+	if err != nil {
+		return nil, err
+	}
+	if options.Viewport == (Size{}) {
+		options.Viewport = Size{1280, 800}
+	}
+	c := &Context{
+		browser: b, id: created.BrowserContextID, guard: options.Guard, viewport: options.Viewport,
+		changed: make(chan struct{}, 1), requests: map[proto.NetworkRequestID]*request{},
+	}
+	b.mu.Lock()
+	b.contexts[c.id] = c
+	b.mu.Unlock()
+
+	err = b.root.do(ctx, proto.BrowserSetDownloadBehavior{
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id, EventsEnabled: true,
+	})
+	if err == nil {
+		_, err = c.currentTab(ctx)
+	}
+	if err == nil && options.Storage != nil {
+		err = c.restore(ctx, options.Storage)
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+// Viewport is the size of the context's tabs.
+func (c *Context) Viewport() Size { return c.viewport }
+
+// Close discards the context with its tabs and storage.
+func (c *Context) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	b := c.browser
+	if err := b.root.do(ctx, proto.TargetDisposeBrowserContext{BrowserContextID: c.id}); err != nil && !errors.Is(err, ErrClosed) {
+		return err // its pages may live on, so the guard stays
+	}
+	b.root.conn.flush()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.contexts, c.id)
+	maps.DeleteFunc(b.frames, func(_ proto.PageFrameID, f *frame) bool { return f.context == c })
+	return nil
+}
+
+func (c *Context) wake() {
+	select {
+	case c.changed <- struct{}{}:
+	default:
+	}
+}
+
+// locked runs change with the state that events write locked.
+func (c *Context) locked(change func()) {
+	c.browser.mu.Lock()
+	defer c.browser.mu.Unlock()
+	change()
+}
+
+// await blocks until remaining, which runs locked, is not positive. It asks
+// again after each event, and when the time that remaining gave has passed.
+func (c *Context) await(ctx context.Context, remaining func() time.Duration) error {
+	for {
+		var wait time.Duration
+		c.locked(func() { wait = remaining() })
+		if wait <= 0 {
+			return nil
+		}
+		select {
+		case <-c.changed:
+		case <-time.After(wait):
+		case <-c.browser.root.conn.alive.Done():
+			return ErrClosed
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// pollUnless is await's answer for a condition that only an event can make true.
+func pollUnless(done bool) time.Duration {
+	if done {
+		return 0
+	}
+	return time.Second
+}

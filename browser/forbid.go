@@ -1,0 +1,100 @@
+package browser
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser/guard"
+)
+
+// forbid marks the controls that the guard keeps peruse away from.
+func (c *Context) forbid(controls []Control) {
+	// Rows repeat the same few controls, and judging one is not free.
+	type question struct{ name, hints, container, request string }
+	answers := map[question]string{}
+	for i := range controls {
+		control := &controls[i]
+		if control.Editable() || control.Type == "select" || control.Role == RolePane {
+			continue // typing "delete" harms nothing; submitting it is judged apart
+		}
+		asked := question{control.Name, control.Hints, control.Container, control.request()}
+		reason, known := answers[asked]
+		if !known {
+			reason = c.guard.Forbids(control.forGuard())
+			answers[asked] = reason
+		}
+		control.Forbidden = reason
+	}
+}
+
+// request is the method and URL that operating the control is known to ask for.
+func (c Control) request() string {
+	switch {
+	case c.Href != "":
+		return http.MethodGet + " " + c.Href
+	case c.Type == "submit" || c.Type == "image":
+		return c.Submits
+	}
+	return ""
+}
+
+func (c Control) forGuard() guard.Control {
+	described := guard.Control{Label: c.Name, Hints: c.Hints}
+	if title, inDialog := strings.CutPrefix(c.Container, "dialog "); inDialog && c.Role != "checkbox" && c.Role != "tab" {
+		described.Question = title
+	}
+	if method, address, known := strings.Cut(c.request(), " "); known {
+		if u, err := parseSentURL(address); err == nil {
+			described.Method, described.URL = method, u
+		}
+	}
+	return described
+}
+
+func refusal(what fmt.Stringer, reason string) error {
+	return &ActionError{Reason: fmt.Sprintf("%s is off limits: it %s", what, reason), Refused: true}
+}
+
+// refusePoint keeps a click by position off the forbidden controls.
+func (p *Page) refusePoint(at Point) error {
+	if at.X < 0 || at.Y < 0 || at.X >= float64(p.Viewport.Width) || at.Y >= float64(p.Viewport.Height) {
+		return &ActionError{Reason: "the point is outside the window"}
+	}
+	for _, control := range p.Controls {
+		box := control.Box
+		if control.Forbidden != "" && at.X >= box.X-1 && at.X <= box.X+box.Width+1 && at.Y >= box.Y-1 && at.Y <= box.Y+box.Height+1 {
+			return refusal(control.Locator, control.Forbidden)
+		}
+	}
+	return nil
+}
+
+// refuseKey keeps the keyboard from doing what a click may not. focused is the
+// control that would get the key, or the zero Control.
+func (c *Context) refuseKey(key string, focused Control) error {
+	var pressed Control
+	switch {
+	case (key == "Delete" || key == "Backspace") && !focused.Editable() && !c.guard.AllowsWrites():
+		return &ActionError{Reason: "the " + key + " key is off limits outside a text field", Refused: true}
+	case key == "Enter" && focused.Form != 0 && focused.Type != "submit":
+		// Enter in a field presses the form's first submit button.
+		controls := c.view.page.Controls
+		if i := slices.IndexFunc(controls, func(b Control) bool { return b.Form == focused.Form && b.Type == "submit" }); i >= 0 {
+			pressed = controls[i]
+		}
+	case key == "Enter" && focused.Editable():
+		// So does a dialog that asks for a name before it deletes.
+		pressed = focused
+		pressed.Name, pressed.Hints = "", ""
+		pressed.Forbidden, pressed.Name = c.guard.Forbids(pressed.forGuard()), focused.Name
+	}
+	if key == "Enter" || key == "Space" {
+		if forbidden := cmp.Or(focused.Forbidden, pressed.Forbidden); forbidden != "" {
+			return refusal(cmp.Or(pressed.Locator, focused.Locator), forbidden)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+// Package guard decides what a test may do to an app: where it may navigate,
+// which requests are held back as writes, and which controls it leaves alone.
+// It only decides; package browser enforces.
+package guard
+
+import (
+	"net/url"
+	"sync"
+
+	"golang.org/x/time/rate"
+)
+
+// Policy is what the user allows. The zero value, with Start, is the safe default.
+type Policy struct {
+	// Start is the URL whose origin is the scope.
+	Start *url.URL
+	// AllowWrites lets writes through to loopback and to the hosts in scope.
+	AllowWrites bool
+	// AllowRequests holds rules such as "POST /search" or "PUT https://api.test/drafts/*".
+	AllowRequests []string
+	// AllowHosts widens the scope: "docs.test", "localhost:8080" or "*.example.test".
+	AllowHosts []string
+	// AllowSignOut is for a task that asks for it.
+	AllowSignOut bool
+	// Rate is the requests a second to hosts off loopback; 0 is DefaultRate.
+	Rate float64
+}
+
+// Guard applies a Policy. Contexts that share a Guard share its pace and what
+// it has learned. It is safe for concurrent use.
+type Guard struct {
+	policy Policy
+	hosts  []hostPattern
+	rules  []rule
+	pace   pace
+
+	mu      sync.Mutex
+	origins map[string]bool
+	opening bool
+	// routine holds the signatures of what the app sends by itself.
+	routine map[string]bool
+}
+
+// New checks the policy. The guard starts out opening: see Opened.
+func New(policy Policy) (*Guard, error) {
+	if policy.Rate == 0 {
+		policy.Rate = DefaultRate
+	}
+	g := &Guard{
+		policy:  policy,
+		pace:    pace{limiter: rate.NewLimiter(rate.Limit(policy.Rate), max(1, int(policy.Rate)))},
+		origins: map[string]bool{origin(policy.Start): true},
+		opening: true,
+		routine: map[string]bool{},
+	}
+	for _, text := range policy.AllowHosts {
+		host, err := parseHostPattern(text)
+		if err != nil {
+			return nil, err
+		}
+		g.hosts = append(g.hosts, host)
+	}
+	for _, text := range policy.AllowRequests {
+		rule, err := parseRule(text)
+		if err != nil {
+			return nil, err
+		}
+		g.rules = append(g.rules, rule)
+	}
+	return g, nil
+}
+
+// Opened marks the end of the start page's first load. Until then the guard
+// learns what the page sends by itself and where the start URL redirects.
+func (g *Guard) Opened() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.opening = false
+}
+
+// AllowsWrites reports whether the user lets the app be changed.
+func (g *Guard) AllowsWrites() bool { return g.policy.AllowWrites }
+
+// Holds reports whether the request must not be sent.
+func (g *Guard) Holds(r Request) bool {
+	if g.allowedByRule(r.Method, r.URL) {
+		return false
+	}
+	harm := harmOfURL(r.URL)
+	isRead := r.isRead()
+	if isRead && harm == harmless {
+		return false
+	}
+	if harm == signsOut && !g.policy.AllowSignOut {
+		return !g.isStart(r)
+	}
+	if g.mayWriteTo(r.URL) || isRead && (harm == signsOut || g.isStart(r)) {
+		return false
+	}
+	signature, ok := r.signature()
+	if !ok {
+		return true
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.opening {
+		g.routine[signature] = true
+	}
+	return !g.routine[signature]
+}
+
+// isStart reports whether r only asks for the page that the user named.
+func (g *Guard) isStart(r Request) bool {
+	start := g.policy.Start
+	return r.Method == "GET" && origin(r.URL) == origin(start) && r.URL.RequestURI() == start.RequestURI()
+}
+
+func (g *Guard) mayWriteTo(u *url.URL) bool { return g.policy.AllowWrites && g.isLocalOrInScope(u) }
+
+// Label words a request as --allow-request takes it: "POST /cart". It leaves
+// out the query, which may hold a token.
+func (g *Guard) Label(method string, u *url.URL) string {
+	path := u.EscapedPath()
+	if path == "" {
+		path = "/"
+	}
+	if origin(u) == origin(g.policy.Start) {
+		return method + " " + path
+	}
+	return method + " " + u.Scheme + "://" + u.Host + path
+}

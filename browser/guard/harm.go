@@ -1,0 +1,139 @@
+package guard
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+type harm int
+
+const (
+	harmless harm = iota
+	destroys
+	signsOut
+)
+
+var (
+	destructiveWords = newVocabulary(
+		"delete|remove|destroy|erase|purge|wipe|trash|truncate|revoke|deactivate|unsubscribe|unpublish|uninstall|terminate|ban",
+		"shut ?down|reboot|restart|factory reset|empty (?:cart|basket|bin)|clear (?:all|data|history|cart|basket|cache|logs?)",
+		"(?:reset|drop) (?:all|data|database|db|table|everything|account)",
+		"(?:cancel|close|disable|suspend|end) (?:my |this |the |your )?(?:account|user|order|subscription|booking|plan|membership|reservation)",
+		"pay|buy|purchase|refund|donate|withdraw|(?:place|confirm|submit|complete) (?:my |the |your )?(?:order|payment)|(?:transfer|send) (?:money|funds|ownership)",
+		"löschen|entfernen|bezahlen|kaufen|supprimer|effacer|payer|acheter|eliminar|borrar|pagar|comprar|elimina|rimuovi|excluir|apagar|remover",
+		"verwijderen|verwijder|usuń|radera|ta bort|slet|slett|poista|smazat|sil|hapus|удалить|видалити|оплатить|купить|حذف")
+	signOutWords = newVocabulary(
+		"(?:sign|log) ?(?:me )?(?:out|off)|end session|abmelden|ausloggen|déconnexion|déconnecter|cerrar sesión|salir|sair|esci|disconnetti",
+		"uitloggen|afmelden|wyloguj|logga ut|выйти|выход|вийти")
+	// These scripts put no spaces between words.
+	destructiveSigns = regexp.MustCompile(`删除|刪除|移除|清空|支付|付款|购买|削除|消去|購入|支払|삭제|결제|🗑`)
+	signOutSigns     = regexp.MustCompile(`退出|登出|注销|ログアウト|サインアウト|로그아웃`)
+
+	backsOut = newVocabulary("cancel|close|no|dismiss|back|keep|abort")
+	negation = regexp.MustCompile(`(?i)\b(not|never|don['’]?t|without|avoid|except)\b[^.;,]*`)
+)
+
+// harmOfLabel also returns the words that gave the label away.
+func harmOfLabel(label string) (harm, string) {
+	split := words(label)
+	if said := signOutWords.find(split) + signOutSigns.FindString(label); said != "" {
+		return signsOut, said
+	}
+	if said := destructiveWords.find(split) + destructiveSigns.FindString(label); said != "" {
+		return destroys, said
+	}
+	return harmless, ""
+}
+
+// AsksToSignOut reports whether a task, in the user's words, calls for signing out.
+func AsksToSignOut(task string) bool {
+	kind, _ := harmOfLabel(negation.ReplaceAllString(task, ""))
+	return kind == signsOut
+}
+
+var (
+	staticFile = regexp.MustCompile(`(?i)\.([cm]?[jt]sx?|vue|svelte|s?css|less|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|md|wasm)$`)
+	// editorPath matches the endpoints by which dev servers open the user's editor.
+	editorPath = regexp.MustCompile(`/__(open-in-editor|nextjs_launch-editor|open-stack-frame-in-editor)`)
+)
+
+// harmOfURL spots apps that write on GET: /items/3/delete, /logout or
+// ?action=remove, but not /blog/how-to-delete-a-branch or ?q=delete.
+func harmOfURL(u *url.URL) harm {
+	const longestCommand = 3 // words
+	if editorPath.MatchString(u.Path) {
+		return destroys
+	}
+	if staticFile.MatchString(u.Path) {
+		return harmless
+	}
+	query := formCall(u.Query())
+	parts := append(strings.Split(strings.TrimSuffix(u.Path, path.Ext(u.Path)), "/"), query.operations()...)
+	for name := range query {
+		parts = append(parts, name)
+	}
+	worst := harmless
+	for _, part := range parts {
+		if len(words(part)) <= longestCommand {
+			kind, _ := harmOfLabel(part)
+			worst = max(worst, kind)
+		}
+	}
+	return worst
+}
+
+// Control is what the guard needs to know of something that could be operated.
+type Control struct {
+	Label string
+	// Hints are class and icon names, which count when Label has no words.
+	Hints string
+	// Question is the title of the dialog that the control answers.
+	Question string
+	// Method and URL are the request that operating it is known to send.
+	Method string
+	URL    *url.URL
+}
+
+// Forbids says why the control must not be operated, or returns "".
+func (g *Guard) Forbids(c Control) string {
+	kind, said := c.harm()
+	reason := fmt.Sprintf("says %q", said)
+	if u := c.URL; u != nil && u.Scheme != "javascript" {
+		switch {
+		case !isWeb(u):
+			return "is not a web link"
+		case g.allowedByRule(c.Method, u) && (kind != signsOut || g.policy.AllowSignOut):
+			return ""
+		case c.Method == "GET" && !g.InScope(u):
+			return "leads outside the scope"
+		case harmOfURL(u) > kind:
+			kind, reason = harmOfURL(u), "leads to "+u.EscapedPath()
+		}
+	}
+	if kind == harmless || kind == destroys && g.policy.AllowWrites || kind == signsOut && g.policy.AllowSignOut {
+		return ""
+	}
+	return reason
+}
+
+func (c Control) harm() (harm, string) {
+	const longestCommand = 8 // words; a longer label is a headline or a row of data
+	label := words(c.Label)
+	if len(label) > longestCommand {
+		return harmOfLabel(strings.Join(label[:3], " "))
+	}
+	if kind, said := harmOfLabel(c.Label); kind != harmless {
+		return kind, said
+	}
+	if backsOut.has(label...) {
+		return harmless, ""
+	}
+	if !slices.ContainsFunc(label, func(word string) bool { return len(word) > 1 }) {
+		return harmOfLabel(c.Hints + " " + c.Question)
+	}
+	return harmOfLabel(c.Question)
+}

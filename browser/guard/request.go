@@ -1,0 +1,162 @@
+package guard
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Request is an HTTP request that is about to be sent.
+type Request struct {
+	Method string
+	URL    *url.URL
+	Header http.Header
+	Body   []byte
+	// Streamed is set when there is a body that cannot be read.
+	Streamed bool
+}
+
+// call is the top-level fields of one operation. A batch has several.
+type call map[string]string
+
+// calls decodes the body, and reports false for one that has no known form.
+func (r Request) calls() ([]call, bool) {
+	if r.Streamed {
+		return nil, false
+	}
+	if len(bytes.TrimSpace(r.Body)) == 0 {
+		return []call{{}}, true
+	}
+	if calls, ok := jsonCalls(r.Body); ok {
+		return calls, true
+	}
+	switch kind, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind {
+	case "application/graphql":
+		return []call{{"query": string(r.Body)}}, true
+	case "application/x-www-form-urlencoded":
+		values, err := url.ParseQuery(string(r.Body))
+		return []call{formCall(values)}, err == nil
+	case "multipart/form-data":
+		fields, err := multipartCall(multipart.NewReader(bytes.NewReader(r.Body), parameters["boundary"]))
+		return []call{fields}, err == nil
+	}
+	return nil, false
+}
+
+func jsonCalls(body []byte) ([]call, bool) {
+	var batch []map[string]json.RawMessage
+	if body = bytes.TrimSpace(body); bytes.HasPrefix(body, []byte("{")) {
+		body = slices.Concat([]byte("["), body, []byte("]"))
+	}
+	if json.Unmarshal(body, &batch) != nil || len(batch) == 0 {
+		return nil, false
+	}
+	calls := make([]call, len(batch))
+	for i, object := range batch {
+		calls[i] = call{}
+		for name, raw := range object {
+			var text string
+			if json.Unmarshal(raw, &text) != nil {
+				text = string(raw)
+			}
+			calls[i][name] = text
+		}
+	}
+	return calls, true
+}
+
+func formCall(values url.Values) call {
+	fields := call{}
+	for name, list := range values {
+		fields[name] = strings.Join(list, " ")
+	}
+	return fields
+}
+
+func multipartCall(reader *multipart.Reader) (call, error) {
+	const longestName = 256 // only values that name an operation matter
+	fields := call{}
+	for {
+		part, err := reader.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a torn body
+			return fields, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		value, err := io.ReadAll(io.LimitReader(part, longestName))
+		if err != nil {
+			return nil, err
+		}
+		fields[part.FormName()] = string(value)
+	}
+}
+
+var operationField = regexp.MustCompile(`(?i)^_?(method|action|op|operation|operationName|cmd|command|procedure|intent|do)$`)
+
+// operations returns the values of the fields that name what the call does.
+func (c call) operations() []string {
+	var names []string
+	for field, value := range c {
+		if operationField.MatchString(field) && value != "" && value != "null" {
+			names = append(names, value)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// kindField matches fields that tell calls apart but are too vague to prove a read.
+var kindField = regexp.MustCompile(`(?i)^(type|kind|event|msg|name|mode|task|fn|func|function|query|sql|extensions)$`)
+
+// signature is equal for calls that do the same thing to other data.
+func (c call) signature() string {
+	var parts []string
+	for _, field := range slices.Sorted(maps.Keys(c)) {
+		if operationField.MatchString(field) || kindField.MatchString(field) {
+			field += "=" + c[field]
+		}
+		parts = append(parts, field)
+	}
+	return fmt.Sprintf("%q", parts)
+}
+
+func (r Request) headerOperations() []string {
+	var names []string
+	for _, header := range []string{"Next-Action", "SOAPAction", "X-Amz-Target", "X-HTTP-Method-Override"} {
+		names = append(names, r.Header.Values(header)...)
+	}
+	return names
+}
+
+// signature identifies a request by method, URL and operation. It reports
+// false when the operation cannot be seen.
+func (r Request) signature() (string, bool) {
+	if r.Streamed {
+		return "", false
+	}
+	return fmt.Sprintf("%s %s%s %s %q %s", r.Method, origin(r.URL), r.URL.Path,
+		formCall(r.URL.Query()).signature(), r.headerOperations(), r.bodySignature()), true
+}
+
+func (r Request) bodySignature() string {
+	calls, ok := r.calls()
+	if !ok {
+		return string(r.Body)
+	}
+	signatures := make([]string, len(calls))
+	for i, c := range calls {
+		signatures[i] = c.signature()
+	}
+	slices.Sort(signatures)
+	return strings.Join(slices.Compact(signatures), " ")
+}

@@ -1,0 +1,53 @@
+package guard
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// rule is one --allow-request. Without an origin it covers loopback and the
+// hosts in scope.
+type rule struct {
+	method string
+	origin string
+	path   *regexp.Regexp
+}
+
+var ruleShape = regexp.MustCompile(`^\s*([A-Za-z]+|\*)\s+((?:/|(?i:https?|wss?)://[^/\s*]+)\S*)\s*$`)
+
+func parseRule(text string) (rule, error) {
+	malformed := fmt.Errorf("--allow-request %q is not a method and a path; write it as 'POST /search' or 'PUT https://api.example.com/drafts/*'", text)
+	parts := ruleShape.FindStringSubmatch(text)
+	if parts == nil {
+		return rule{}, malformed
+	}
+	u, err := url.Parse(parts[2])
+	if err != nil {
+		return rule{}, malformed
+	}
+	if u.RawQuery != "" {
+		return rule{}, fmt.Errorf("--allow-request %q has a query, and rules match only the path; leave out the part from the question mark on", text)
+	}
+	glob := regexp.QuoteMeta(strings.TrimSuffix(u.Path, "/"))
+	path, err := regexp.Compile("^" + strings.ReplaceAll(glob, `\*`, ".*") + "/?$")
+	if err != nil {
+		return rule{}, malformed
+	}
+	parsed := rule{method: strings.ToUpper(parts[1]), path: path}
+	if u.Host != "" {
+		parsed.origin = origin(u)
+	}
+	return parsed, nil
+}
+
+func (g *Guard) allowedByRule(method string, u *url.URL) bool {
+	return slices.ContainsFunc(g.rules, func(r rule) bool {
+		if r.method != "*" && r.method != method || !r.path.MatchString(u.Path) {
+			return false
+		}
+		return r.origin == origin(u) || r.origin == "" && g.isLocalOrInScope(u)
+	})
+}

@@ -1,0 +1,271 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+const (
+	maxFrames = 20
+	// emptyPatience is how long a new document may take to show anything to operate.
+	emptyPatience = 3 * time.Second
+)
+
+// view is an observation together with the way back to its elements.
+type view struct {
+	page *Page
+	// handles[i] reaches page.Controls[i].
+	handles []handle
+}
+
+// handle is an element of a frame's latest observation.
+type handle struct {
+	frame *frame
+	probe probe
+	Index int `json:"index"`
+}
+
+// frameObservation is what observe() in probe_observe.js returns.
+type frameObservation struct {
+	URL, Title, Text      string
+	Controls              []Control
+	Notices               []string
+	Omitted, Above, Below int
+	IsHTML                bool
+}
+
+type observeLimits struct {
+	Controls int `json:"controls"`
+	Text     int `json:"text"`
+}
+
+// Observe describes the active tab as it is now. Later actions refer to the
+// controls of this observation.
+func (c *Context) Observe(ctx context.Context) (*Page, error) {
+	previous := c.view.page
+	page, err := c.observeSettled(ctx)
+	if err != nil || previous != nil && previous.Document == page.Document {
+		return page, err
+	}
+	// A shell that renders late looks like an empty page at first.
+	for deadline := time.Now().Add(emptyPatience); err == nil && page.mayBeLoading() && time.Now().Before(deadline); {
+		if err = c.awaitChange(ctx, time.Until(deadline)); err == nil {
+			page, err = c.observeSettled(ctx)
+		}
+	}
+	return page, err
+}
+
+func (p *Page) mayBeLoading() bool {
+	const splashText = 60 // characters
+	return len(p.Controls) == 0 && len(p.Text) < splashText && p.Status/100 == 2 && p.isHTML
+}
+
+func (c *Context) observeSettled(ctx context.Context) (*Page, error) {
+	const attempts = 5
+	for range attempts {
+		active, err := c.currentTab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		v, err := c.observeTab(ctx, active)
+		if err == nil {
+			c.view = v
+			return v.page, nil
+		}
+		if err = c.recover(active, err); err == nil {
+			err = c.settle(ctx, nil)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	// A page that never stops reloading has nothing to offer.
+	c.view = view{page: &Page{URL: "about:blank", Viewport: c.viewport}}
+	return c.view.page, nil
+}
+
+func (c *Context) observeTab(ctx context.Context, active *tab) (view, error) {
+	page := &Page{Viewport: c.viewport}
+	v := view{page: page}
+	var top probe
+	c.locked(func() {
+		page.URL, page.Status, page.Document, page.Tabs = active.top.url, active.status, string(active.top.document), c.listTabs()
+		if active.navigating.IsZero() {
+			top = active.top.probe
+		}
+	})
+	seen, err := run[frameObservation](ctx, top, "observe", observeLimits{MaxControls, MaxText})
+	if err != nil {
+		return v, err
+	}
+	// The browser's own error page is not the app.
+	if !strings.HasPrefix(seen.URL, "chrome-error:") {
+		page.URL, page.Title, page.Above, page.Below, page.isHTML = withoutCredentials(seen.URL), seen.Title, seen.Above, seen.Below, seen.IsHTML
+		v.add(seen, handle{frame: active.top, probe: top}, frameView{})
+	}
+	for _, f := range c.framesInScope(active) {
+		if err := c.observeFrame(ctx, &v, f); err != nil && !isGone(err) {
+			return v, err
+		}
+	}
+	numberControls(page.Controls)
+	c.forbid(page.Controls)
+	return v, nil
+}
+
+func (c *Context) framesInScope(active *tab) (frames []*frame) {
+	c.locked(func() {
+		frames = slices.Clone(active.top.children)
+		for i := 0; i < len(frames); i++ {
+			frames = append(frames, frames[i].children...)
+		}
+		frames = slices.DeleteFunc(frames, func(f *frame) bool { return f.isOutside() || strings.HasPrefix(f.url, "chrome-error:") })
+	})
+	return frames[:min(len(frames), maxFrames)]
+}
+
+func (c *Context) observeFrame(ctx context.Context, v *view, f *frame) error {
+	place, err := c.placeOf(ctx, f, nil)
+	if err != nil {
+		return err
+	}
+	h := handle{frame: f}
+	c.locked(func() { h.probe = f.probe })
+	seen, err := run[frameObservation](ctx, h.probe, "observe", observeLimits{MaxControls - len(v.handles), max(0, MaxText-len(v.page.Text))})
+	if err != nil {
+		return err
+	}
+	container := "frame"
+	if place.Name != "" {
+		container = fmt.Sprintf("frame %q", place.Name)
+	}
+	for i := range seen.Controls {
+		seen.Controls[i].Container = strings.TrimPrefix(seen.Controls[i].Container+" in "+container, " in ")
+	}
+	v.add(seen, h, place)
+	return nil
+}
+
+func (v *view) add(seen frameObservation, from handle, place frameView) {
+	page, formsBefore := v.page, 0
+	for _, control := range page.Controls {
+		formsBefore = max(formsBefore, control.Form)
+	}
+	for i, control := range seen.Controls {
+		control.Box.X += place.X
+		control.Box.Y += place.Y
+		control.InView = control.InView && control.Box.Y < float64(page.Viewport.Height) && control.Box.Y+control.Box.Height > 0
+		if control.Form > 0 {
+			control.Form += formsBefore
+		}
+		from.Index = i
+		page.Controls, v.handles = append(page.Controls, control), append(v.handles, from)
+	}
+	page.Text = strings.TrimSpace(page.Text + "\n" + seen.Text)
+	page.Notices = append(page.Notices, seen.Notices...)
+	page.Omitted += seen.Omitted
+}
+
+// frameView is where a frame's viewport lies in the top one.
+type frameView struct {
+	Point
+	Name string
+}
+
+// placeOf fails with errGone for a frame that is hidden. Given a point in the
+// frame, it also checks that nothing in the frames around it covers that point.
+func (c *Context) placeOf(ctx context.Context, f *frame, point *Point) (frameView, error) {
+	var total frameView
+	for child := f; child.parent != nil; child = child.parent {
+		var parent probe
+		c.locked(func() { parent = child.parent.probe })
+		owner, err := ownerOf(ctx, parent, child)
+		if err != nil {
+			return total, err
+		}
+		place, err := runOn[*frameView](ctx, parent, "frameView", owner, struct{}{})
+		if err != nil || place == nil {
+			return total, errors.Join(err, errGone)
+		}
+		total.X, total.Y = total.X+place.X, total.Y+place.Y
+		if child == f {
+			total.Name = place.Name
+		}
+		if point == nil {
+			continue
+		}
+		cover, err := runOn[string](ctx, parent, "coverOfFrame", owner, Point{point.X + total.X, point.Y + total.Y})
+		if err != nil {
+			return total, err
+		}
+		if cover != "" {
+			return total, &ActionError{Reason: "it is covered by " + cover}
+		}
+	}
+	return total, nil
+}
+
+func ownerOf(ctx context.Context, parent probe, child *frame) (proto.RuntimeRemoteObjectID, error) {
+	if parent.target == nil {
+		return "", errGone
+	}
+	owner, err := askPage[proto.DOMGetFrameOwnerResult](ctx, parent.target, proto.DOMGetFrameOwner{FrameID: child.id})
+	if err != nil {
+		return "", err
+	}
+	node, err := askPage[proto.DOMResolveNodeResult](ctx, parent.target, proto.DOMResolveNode{BackendNodeID: owner.BackendNodeID, ExecutionContextID: parent.world})
+	if err != nil {
+		return "", err
+	}
+	return node.Object.ObjectID, nil
+}
+
+func withoutCredentials(raw string) string {
+	if u, err := parseSentURL(raw); err == nil && u.User != nil {
+		u.User = nil
+		return u.String()
+	}
+	return raw
+}
+
+// awaitChange waits for the active document to change, and then for it to settle.
+func (c *Context) awaitChange(ctx context.Context, patience time.Duration) error {
+	active, err := c.currentTab(ctx)
+	if err != nil {
+		return err
+	}
+	var top probe
+	c.locked(func() { top = active.top.probe })
+	if _, err := run[struct{}](ctx, top, "awaitChange", patience.Milliseconds()); c.recover(active, err) != nil {
+		return err
+	}
+	return c.settle(ctx, nil)
+}
+
+// Screenshot returns a JPEG of the active tab's viewport, one pixel per CSS pixel.
+func (c *Context) Screenshot(ctx context.Context) ([]byte, error) {
+	const attempts = 3
+	quality := 70
+	for attempt := 1; ; attempt++ {
+		active, err := c.currentTab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		shot, err := askPage[proto.PageCaptureScreenshotResult](ctx, active.target, proto.PageCaptureScreenshot{
+			Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality, OptimizeForSpeed: true,
+		})
+		if !isGone(err) || attempt == attempts {
+			return shot.Data, err
+		}
+		if err := c.settle(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+// process is a browser that we started.
+type process struct {
+	cmd     *exec.Cmd
+	profile *profile
+	pipe    *pipe
+	stderr  *lastLines
+	// kill ends the browser and all its children.
+	kill func()
+}
+
+func flags(profileDir string, visible bool) []string {
+	flags := []string{
+		"--remote-debugging-pipe", "--user-data-dir=" + profileDir, "--no-startup-window",
+		"--no-first-run", "--no-default-browser-check", "--mute-audio", "--password-store=basic", "--use-mock-keychain",
+		// The browser itself must not call home.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-default-apps", "--disable-extensions", "--disable-domain-reliability", "--disable-quic", "--no-pings",
+		"--disable-client-side-phishing-detection", "--metrics-recording-only",
+		// Tabs that nobody watches must run at full speed.
+		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
+		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-dev-shm-usage",
+		"--disable-back-forward-cache", "--allow-insecure-localhost",
+		// DeferRendererTasksAfterInput adds a frame's delay to every click. Reporting posts past the guard.
+		"--disable-features=DeferRendererTasksAfterInput,Reporting,NetworkErrorLogging,Prerender2,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
+	}
+	if !visible {
+		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu",
+			// A headless browser otherwise claims to have no mouse, and hover styles never apply.
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium does not start as root otherwise
+	}
+	return flags
+}
+
+func startProcess(path string, visible bool) (*process, error) {
+	sweepProfiles()
+	commands, toBrowser, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = commands.Close() }()
+	fromBrowser, replies, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, toBrowser.Close())
+	}
+	defer func() { _ = replies.Close() }()
+
+	p := &process{pipe: newPipe(toBrowser, fromBrowser), stderr: &lastLines{}}
+	if p.profile, err = newProfile(); err != nil {
+		return nil, errors.Join(err, p.pipe.Close())
+	}
+	p.cmd = exec.Command(path, flags(p.profile.dir, visible)...) //nolint:noctx // it outlives the launch's context; stop ends it
+	p.cmd.Stderr = p.stderr
+	p.cmd.WaitDelay = time.Second
+	if p.kill, err = startWithPipe(p.cmd, commands, replies, p.profile.dir); err != nil {
+		err = fmt.Errorf("cannot start the browser (%w); name Chrome, Chromium or Edge with --browser, or run `peruse install-browser`", err)
+		return nil, errors.Join(err, p.pipe.Close(), p.profile.remove())
+	}
+	return p, nil
+}
+
+// stop kills the browser. A polite exit would run unload handlers and send
+// queued requests after the guard has gone.
+func (p *process) stop() error {
+	p.kill()
+	_ = p.cmd.Wait() // it reports the kill
+	return p.profile.remove()
+}
+
+// startFailure explains a browser that exited, or stayed silent, at its start.
+func (p *process) startFailure() error {
+	said := p.stderr.String()
+	advice := "name a working Chrome, Chromium or Edge with --browser, or run `peruse install-browser`"
+	switch {
+	case strings.Contains(said, "No usable sandbox"):
+		return fmt.Errorf("the browser %s cannot use its sandbox here; install your distribution's Chromium or Google Chrome package, or allow unprivileged user namespaces", p.cmd.Path)
+	case strings.Contains(said, "Missing X server"):
+		return errors.New("there is no display to show the browser on; leave out --no-headless")
+	case strings.Contains(said, "shared libraries"):
+		advice = "install your distribution's chromium package, which brings the libraries"
+	}
+	if said = strings.TrimSpace(said); said != "" {
+		said = fmt.Sprintf(" (%q)", said[strings.LastIndexByte(said, '\n')+1:])
+	}
+	return fmt.Errorf("the browser %s did not start%s; %s", p.cmd.Path, said, advice)
+}
+
+// lastLines keeps the end of what is written to it.
+type lastLines struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+func (l *lastLines) Write(more []byte) (int, error) {
+	const keep = 16 << 10
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.text = append(l.text, more...)
+	l.text = l.text[max(0, len(l.text)-keep):]
+	return len(more), nil
+}
+
+func (l *lastLines) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return string(l.text)
+}

@@ -1,0 +1,134 @@
+package browser
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+//go:embed script/*.js
+var scriptFiles embed.FS
+
+const (
+	probeWorld    = "peruse"
+	socketBinding = "__peruseAsk"
+	// scriptURL names our scripts, so that their frames can be left out of stacks.
+	scriptURL = "peruse://script"
+)
+
+var (
+	// A popup's first page takes over the window of the blank one before it, hooks included.
+	pageScript = sync.OnceValue(func() string {
+		return bundle("script/page_*.js", `if ("__peruseVerdict" in window) return; guardSockets(); watchWork(); watchListeners()`)
+	})
+	workerScript = sync.OnceValue(func() string { return bundle("script/page_*.js", "guardSockets()") })
+	probeScript  = sync.OnceValue(func() string { return bundle("script/probe_*.js", "exportProbe()") })
+)
+
+// bundle joins script files in one function, so that they declare no globals.
+func bundle(pattern, main string) string {
+	var source strings.Builder
+	names, _ := fs.Glob(scriptFiles, pattern) // embedded files cannot fail to read
+	for _, name := range names {
+		text, _ := scriptFiles.ReadFile(name)
+		source.Write(text)
+	}
+	return fmt.Sprintf("(() => {\"use strict\";\n%s\n%s})()\n//# sourceURL=%s", source.String(), main, scriptURL)
+}
+
+// probe reaches one JavaScript world of one document. It is zero while there is none.
+type probe struct {
+	target *target
+	world  proto.RuntimeExecutionContextID
+}
+
+// hangTimeout is how long a page may keep its thread before it counts as hung.
+const hangTimeout = 15 * time.Second
+
+var errHung = errors.New("the page does not answer")
+
+// run calls a function of probe_api.js with JSON arguments.
+func run[Result, Argument any](ctx context.Context, p probe, function string, argument Argument) (Result, error) {
+	return runOn[Result](ctx, p, function, "", argument)
+}
+
+// runOn is run with a page object, if one is given, as the first argument.
+func runOn[Result, Argument any](ctx context.Context, p probe, function string, object proto.RuntimeRemoteObjectID, argument Argument) (Result, error) {
+	var result Result
+	if p.target == nil {
+		return result, errGone
+	}
+	encoded, err := json.Marshal(argument)
+	if err != nil {
+		return result, err
+	}
+	request := callFunction{World: p.world, AwaitPromise: true, ReturnByValue: true}
+	// One string crosses the protocol several times faster than a tree of values.
+	request.Function = "async (...given) => JSON.stringify(await __peruse." + function + "(...given) ?? null)"
+	if object != "" {
+		request.Arguments = append(request.Arguments, callArgument{Object: object})
+	}
+	request.Arguments = append(request.Arguments, callArgument{Value: encoded})
+
+	reply, err := askPage[callResult](ctx, p.target, request)
+	switch {
+	case err != nil:
+		return result, err
+	case reply.Exception != nil:
+		return result, fmt.Errorf("cannot read the page: %s", exceptionText(reply.Exception))
+	}
+	return result, json.Unmarshal([]byte(reply.Result.Value), &result)
+}
+
+// callFunction is Runtime.callFunctionOn with arguments that are JSON already.
+type callFunction struct {
+	Function      string                          `json:"functionDeclaration"`
+	World         proto.RuntimeExecutionContextID `json:"executionContextId"`
+	Arguments     []callArgument                  `json:"arguments"`
+	AwaitPromise  bool                            `json:"awaitPromise"`
+	ReturnByValue bool                            `json:"returnByValue"`
+}
+
+func (callFunction) ProtoReq() string { return "Runtime.callFunctionOn" }
+
+type callArgument struct {
+	Value  json.RawMessage             `json:"value,omitempty"`
+	Object proto.RuntimeRemoteObjectID `json:"objectId,omitempty"`
+}
+
+type callResult struct {
+	Result struct {
+		Value string `json:"value"`
+	} `json:"result"`
+	Exception *proto.RuntimeExceptionDetails `json:"exceptionDetails"`
+}
+
+// askPage is call for a command that the page's own thread must answer.
+func askPage[Result any](ctx context.Context, t *target, request proto.Request) (Result, error) {
+	ctx, cancel := t.patience(ctx)
+	defer cancel()
+	return call[Result](ctx, t.endpoint, request)
+}
+
+// patience returns a context that ends with errHung after hangTimeout, and with
+// errGone when the target closes.
+func (t *target) patience(ctx context.Context) (context.Context, func()) {
+	ctx, stopTimer := context.WithTimeoutCause(ctx, hangTimeout, errHung)
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		select {
+		case <-t.detached:
+			cancel(errGone)
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, stopTimer
+}

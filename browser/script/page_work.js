@@ -1,0 +1,108 @@
+// Runs in the page's own world, where its timers live, and tells the probe
+// whether the page still has work in hand. The worlds share only DOM events.
+
+function watchWork() {
+  const longestTimer = 500;
+  const fastestLoop = 50;
+  // A timer that is set again this often with no input between is a loop.
+  const loopAfter = 3;
+
+  const now = performance.now.bind(performance);
+  const sourceOf = Function.prototype.toString;
+  const apply = Reflect.apply;
+  /** @type {Set<string>} */
+  const waiting = new Set();
+  /** @type {Map<string, {fired: boolean, repeats: number}>} */
+  const sites = new Map();
+  let reading = 0;
+  let lastPost = -Infinity;
+  let lastTick = -Infinity;
+
+  /**
+   * @param {Function} callback
+   * @param {number} delay
+   */
+  function siteOf(callback, delay) {
+    const source = apply(sourceOf, callback, []);
+    const key = `${delay} ${source.length} ${source.slice(0, 80)}`;
+    if (sites.size > 1000) sites.clear();
+    const site = sites.get(key) ?? { fired: false, repeats: 0 };
+    sites.set(key, site);
+    if (site.fired) site.repeats++;
+    site.fired = false;
+    return site;
+  }
+
+  /**
+   * @param {"timer" | "frame"} kind
+   * @param {Function} schedule
+   * @param {unknown[]} args
+   */
+  function track(kind, schedule, args) {
+    const [callback, asked] = args;
+    const delay = Number(asked) || 0;
+    if (typeof callback !== "function" || delay > longestTimer) return apply(schedule, window, args);
+    const site = siteOf(callback, delay);
+    const loops = site.repeats >= loopAfter;
+    /** @param {unknown[]} given */
+    const run = (...given) => {
+      waiting.delete(kind + id);
+      site.fired = true;
+      if (loops && delay <= fastestLoop) lastTick = now();
+      apply(callback, window, given);
+    };
+    /** @type {number} */
+    const id = apply(schedule, window, [run, ...args.slice(1)]);
+    if (!loops) waiting.add(kind + id);
+    return id;
+  }
+
+  /**
+   * @param {string} kind
+   * @returns {Interceptor}
+   */
+  const cancelling = (kind) => (cancel, _, args) => {
+    waiting.delete(kind + args[0]);
+    return apply(cancel, window, args);
+  };
+
+  intercept(window, "setTimeout", (schedule, _, args) => track("timer", schedule, args));
+  intercept(window, "requestAnimationFrame", (schedule, _, args) => track("frame", schedule, args));
+  intercept(window, "clearTimeout", cancelling("timer"));
+  intercept(window, "clearInterval", cancelling("timer"));
+  intercept(window, "cancelAnimationFrame", cancelling("frame"));
+  intercept(window, "setInterval", (schedule, _, args) => {
+    const [callback, delay, ...rest] = args;
+    if (typeof callback !== "function" || Number(delay) > fastestLoop) return apply(schedule, window, args);
+    lastTick = now();
+    const run = () => {
+      lastTick = now();
+      apply(callback, window, rest);
+    };
+    return apply(schedule, window, [run, delay]);
+  });
+  // React and other schedulers yield through a message channel.
+  intercept(MessagePort.prototype, "postMessage", (post, port, args) => {
+    lastPost = now();
+    return apply(post, port, args);
+  });
+  for (const method of ["json", "text", "blob", "arrayBuffer"]) {
+    intercept(Response.prototype, method, (read, response, args) => {
+      reading++;
+      // finally() passes a rejection on, so an unhandled one stays unhandled.
+      return apply(read, response, args).finally(() => reading--);
+    });
+  }
+
+  for (const input of ["pointerdown", "keydown", "input"]) {
+    addEventListener(input, () => {
+      for (const [key, site] of sites) if (site.repeats < loopAfter) sites.delete(key);
+    }, true);
+  }
+  addEventListener("peruse:busy", (question) => {
+    if (waiting.size > 0 || reading > 0 || now() - lastPost < 2) question.preventDefault();
+  });
+  addEventListener("peruse:looping", (question) => {
+    if (now() - lastTick < 2 * fastestLoop) question.preventDefault();
+  });
+}

@@ -1,0 +1,113 @@
+// Finds the point at which a real click reaches a control, and stops the click
+// if something else has slipped under the pointer by then.
+
+/**
+ * @typedef {object} Aim
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {string} [problem]
+ * @property {boolean} [stale] the control is no longer what was observed
+ */
+
+/**
+ * The control that a click on an element would operate.
+ * @param {Element | null} element
+ */
+function receiverOf(element) {
+  const surfaces = new Set(observed.filter(({ role }) => role !== "pane").map(({ surface }) => surface));
+  return nearest(element, (candidate) => surfaces.has(candidate) || roleOf(candidate) !== "");
+}
+
+/**
+ * @param {Candidate} control
+ * @param {Element | null} hit
+ */
+function reaches({ element, surface, role }, hit) {
+  if (role === "pane") return encloses(surface, hit);
+  const receiver = receiverOf(hit);
+  if (receiver === surface || receiver === element) return true;
+  const label = nearest(hit, (candidate) => candidate instanceof HTMLLabelElement);
+  return label instanceof HTMLLabelElement && label.control === element && !encloses(label, receiver);
+}
+
+/** @param {Element | null} cover */
+function describeCover(cover) {
+  const owner = receiverOf(cover) ?? nearest(cover, (candidate) => tidy(candidate.textContent) !== "" && candidate !== document.body);
+  if (!owner || owner === document.documentElement) return cover ? `<${cover.localName}>` : "something";
+  return `${roleOf(owner) || owner.localName} "${tidy(nameOf(owner, roleOf(owner)), 40)}"`;
+}
+
+/**
+ * @param {Candidate} control
+ * @returns {Aim}
+ */
+function pointOn(control) {
+  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
+  const boxes = [...control.surface.getClientRects(), boxOf(control.surface)].map((box) => overlap(box, viewport)).filter(hasArea);
+  /** @type {Element | null} */
+  let cover = null;
+  for (const box of boxes.slice(0, 3)) {
+    for (const [across, down] of [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.1]]) {
+      const x = box.x + box.width * across;
+      const y = box.y + box.height * down;
+      const hit = elementAt(x, y);
+      if (reaches(control, hit)) return { x, y };
+      cover ??= hit;
+    }
+  }
+  return { problem: cover ? `it is covered by ${describeCover(cover)}` : "it cannot be scrolled into view" };
+}
+
+/** @type {Candidate | null} */
+let expected = null;
+let intercepted = "";
+
+/**
+ * @param {{index: number, press: boolean}} request press says that a button press follows
+ * @returns {Aim}
+ */
+function aim({ index, press }) {
+  const control = observed[index];
+  if (!control?.surface.isConnected || nameOf(control.element, control.role) !== control.name) return { stale: true };
+  const scrollIntoView = () => control.surface.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  // A frame cannot tell whether it is itself scrolled out of its parent's view.
+  if (window !== top) scrollIntoView();
+  let point = pointOn(control);
+  if (point.problem) {
+    scrollIntoView();
+    point = pointOn(control);
+  }
+  expected = press && !point.problem ? control : null;
+  intercepted = "";
+  return point;
+}
+
+for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"]) {
+  addEventListener(type, (event) => {
+    if (!event.isTrusted) return;
+    const hit = event.composedPath()[0];
+    if (expected && hit instanceof Element && !reaches(expected, hit)) intercepted = describeCover(hit);
+    expected = null;
+    if (!intercepted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
+/** Ends the watch that aim() began, and names what was in the way, if anything. */
+function release() {
+  const obstacle = intercepted;
+  expected = null;
+  intercepted = "";
+  return obstacle;
+}
+
+/**
+ * Names what hides a point of a child frame, or returns "".
+ * @param {Element} owner
+ * @param {{x: number, y: number}} point
+ */
+function coverOfFrame(owner, { x, y }) {
+  const hit = elementAt(x, y);
+  return hit === owner ? "" : describeCover(hit);
+}

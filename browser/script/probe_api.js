@@ -1,0 +1,10 @@
+// The functions that Go calls.
+
+function exportProbe() {
+  Reflect.set(globalThis, "__peruse", {
+    observe, frameView, settle, awaitChange,
+    aim, release, coverOfFrame,
+    setPicker, selectContent, focusControl, readBack, optionsOf, chooseOption, attachSample, scrollPane,
+    storeItems,
+  });
+}

@@ -1,0 +1,83 @@
+// The probe runs in an isolated world, out of the page's reach. This file walks
+// the tree as it is drawn, through shadow roots and slots.
+
+/** @param {Element} element */
+function parentOf(element) {
+  const parent = element.assignedSlot ?? element.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Iterable<Node>}
+ */
+function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  return (element.shadowRoot ?? element).childNodes;
+}
+
+/**
+ * The nearest of an element and its ancestors that passes the test.
+ * @param {Element | null} element
+ * @param {(candidate: Element) => boolean} test
+ */
+function nearest(element, test) {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/**
+ * @param {Element} ancestor
+ * @param {Element | null} element
+ */
+function encloses(ancestor, element) {
+  return nearest(element, (candidate) => candidate === ancestor) !== null;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (;;) {
+    const inner = element?.shadowRoot?.elementFromPoint(x, y);
+    if (!inner || inner === element) return element;
+    element = inner;
+  }
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/**
+ * @param {string | null | undefined} text
+ * @param {number} [longest]
+ */
+function tidy(text, longest = 100) {
+  // Icon fonts draw characters from the private use area.
+  const clean = (text ?? "").slice(0, 20 * longest).replace(/[\s\p{Co}\p{Cc}\u200b]+/gu, " ").trim();
+  return (clean.length > longest ? `${clean.slice(0, longest - 1)}…` : clean).toWellFormed();
+}
+
+/** @param {DOMRect} box */
+function isInView(box) {
+  return box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth;
+}
+
+/**
+ * Whether the element scrolls by itself along an axis, with something to scroll to.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {"x" | "y"} axis
+ */
+function scrolls(element, style, axis) {
+  if (!/auto|scroll/.test(axis === "y" ? style.overflowY : style.overflowX)) return false;
+  return axis === "y" ? element.scrollHeight > element.clientHeight + 4 : element.scrollWidth > element.clientWidth + 4;
+}

@@ -1,0 +1,146 @@
+// The parts of acting that input events cannot do: native lists and pickers,
+// file inputs and measured scrolling.
+
+/** @typedef {{value?: string, problem?: string, typing?: boolean}} Edit */
+
+/** @param {Element} element */
+function announceEdit(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** @type {Record<string, string>} */
+const pickerFormats = {
+  date: "2024-12-31", time: "23:59", "datetime-local": "2024-12-31T23:59", month: "2024-12", week: "2024-W52", color: "#3366cc", range: "50",
+};
+
+/**
+ * Sets a picker, whose keyboard layout depends on the locale. Any other field
+ * needs typing.
+ * @param {{index: number, text: string}} request
+ * @returns {Edit}
+ */
+function setPicker({ index, text }) {
+  const { element } = observed[index];
+  if (!(element instanceof HTMLInputElement) || !Object.hasOwn(pickerFormats, element.type)) return { typing: true };
+  const before = element.value;
+  element.focus();
+  element.value = text;
+  if (text && (!element.value || (element.type === "range" && Number.isNaN(Number(text))))) {
+    element.value = before;
+    return { problem: `it takes a value such as ${pickerFormats[element.type]}` };
+  }
+  announceEdit(element);
+  return { value: element.value };
+}
+
+/**
+ * Selects the content of the field that a click has focused, so that typing
+ * replaces it. Keys sent anywhere else could be the app's shortcuts.
+ * @param {{index: number}} request
+ * @returns {Edit}
+ */
+function selectContent({ index }) {
+  /** @param {Element | null} element */
+  const takesText = (element) => element?.matches(":read-write") ?? false;
+  if (!takesText(focusedElement()) || takesText(observed[index].element)) focusControl({ index });
+  const field = focusedElement();
+  if (!field || !takesText(field)) return { problem: "it does not take text" };
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+  else getSelection()?.selectAllChildren(field);
+  return { value: valueOf(field) };
+}
+
+/** @param {{index: number}} request */
+function focusControl({ index }) {
+  const { element } = observed[index];
+  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
+}
+
+/** @param {{index: number}} request */
+function readBack({ index }) {
+  const { element } = observed[index];
+  return { value: valueOf(element), checked: isChecked(element) };
+}
+
+/** @param {{index: number}} request */
+function optionsOf({ index }) {
+  const options = [.../** @type {HTMLSelectElement} */ (observed[index].element).options];
+  return options.map(({ label, value, disabled }) => ({ label: tidy(label), value, disabled }));
+}
+
+/** @param {{index: number, option: number}} request */
+function chooseOption({ index, option }) {
+  const list = /** @type {HTMLSelectElement} */ (observed[index].element);
+  list.focus();
+  list.options[option].selected = true;
+  announceEdit(list);
+}
+
+/**
+ * Makes a small file of a kind that the input accepts. No file of the user's is ever read.
+ * @param {string} accept
+ */
+async function sampleFile(accept) {
+  if (/image|\.(png|jpe?g|webp)/.test(accept)) {
+    const format = /image\/\*|png/.test(accept) ? "png" : /webp/.test(accept) ? "webp" : "jpeg";
+    const canvas = new OffscreenCanvas(64, 64);
+    canvas.getContext("2d")?.fillRect(16, 16, 32, 32);
+    return new File([await canvas.convertToBlob({ type: `image/${format}` })], `sample.${format}`, { type: `image/${format}` });
+  }
+  if (/csv/.test(accept)) return new File(["name,amount\nSample,1\n"], "sample.csv", { type: "text/csv" });
+  if (/json/.test(accept)) return new File(["{}"], "sample.json", { type: "application/json" });
+  return new File(["A sample file.\n"], "sample.txt", { type: "text/plain" });
+}
+
+/**
+ * @param {{index: number}} request
+ * @returns {Promise<Edit>}
+ */
+async function attachSample({ index }) {
+  const { element } = observed[index];
+  // A styled upload button keeps its hidden input close by.
+  const input = element.matches("input[type=file]") ? element : element.parentElement?.querySelector("input[type=file]");
+  if (!(input instanceof HTMLInputElement)) return { problem: "it does not take a file" };
+  const file = await sampleFile(input.accept);
+  const transfer = new DataTransfer();
+  transfer.items.add(file);
+  input.files = transfer.files;
+  announceEdit(input);
+  return { value: file.name };
+}
+
+/**
+ * What scrolls when a person scrolls "the page": the pane under the middle of
+ * the viewport if it is in a dialog or the document itself does not move.
+ * @param {"x" | "y"} axis
+ */
+function mainScroller(axis) {
+  const root = document.scrollingElement;
+  const pane = nearest(elementAt(innerWidth / 2, innerHeight / 2), (element) => element !== root && scrolls(element, getComputedStyle(element), axis));
+  const rootScrolls = root && (axis === "y" ? root.scrollHeight > root.clientHeight + 4 : root.scrollWidth > root.clientWidth + 4);
+  return pane && (!rootScrolls || pane.closest("dialog, [role=dialog]")) ? pane : root;
+}
+
+/**
+ * Scrolls by most of a screen, or to an end, and returns the pixels moved.
+ * @param {{index: number, direction: string}} request index is -1 for the page
+ */
+async function scrollPane({ index, direction }) {
+  const axis = direction === "left" || direction === "right" ? "x" : "y";
+  const own = nearest(observed[index]?.surface ?? null, (element) => scrolls(element, getComputedStyle(element), axis));
+  const pane = own ?? mainScroller(axis);
+  if (!pane) return 0;
+  const screens = { up: -0.8, left: -0.8, top: -1e4, bottom: 1e4 }[direction] ?? 0.8;
+  const before = pane.scrollTop + pane.scrollLeft;
+  pane.scrollBy({ top: axis === "y" ? screens * pane.clientHeight : 0, left: axis === "x" ? screens * pane.clientWidth : 0, behavior: "instant" });
+  const moved = Math.round(Math.abs(pane.scrollTop + pane.scrollLeft - before));
+  // Scroll listeners and intersection observers run with the next frames.
+  if (moved > 0 && !matchMedia("(scripting: none)").matches) {
+    await new Promise((resolve) => {
+      requestAnimationFrame(() => requestAnimationFrame(resolve));
+      setTimeout(resolve, 100);
+    });
+  }
+  return moved;
+}

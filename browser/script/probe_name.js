@@ -1,0 +1,134 @@
+// Roles and names, close to what assistive technology computes, at a fraction
+// of the cost of the accessibility tree.
+
+const operableRoles = new Set([
+  "button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "menuitemcheckbox", "menuitemradio",
+  "option", "combobox", "textbox", "searchbox", "slider", "spinbutton", "treeitem",
+]);
+
+/** @type {Record<string, string>} */
+const inputRoles = {
+  button: "button", submit: "button", reset: "button", image: "button", checkbox: "checkbox", radio: "radio",
+  range: "slider", number: "spinbutton", search: "searchbox", file: "file", hidden: "",
+};
+
+/** @type {Record<string, string>} */
+const tagRoles = { button: "button", summary: "button", select: "combobox", textarea: "textbox", canvas: "canvas" };
+
+/** @type {Record<string, string>} */
+const landmarkTags = { nav: "navigation", header: "banner", footer: "contentinfo", aside: "complementary", main: "main", form: "form", dialog: "dialog" };
+const landmarkRoles = new Set([...Object.values(landmarkTags), "alertdialog", "menu", "search", "toolbar"]);
+
+/**
+ * The role by which the element can be operated, or "".
+ * @param {Element} element
+ */
+function roleOf(element) {
+  const declared = element.getAttribute("role")?.split(" ")[0] ?? "";
+  if (operableRoles.has(declared)) return declared;
+  if (element instanceof HTMLInputElement) return inputRoles[element.type] ?? "textbox";
+  if (element.localName === "a") return element.hasAttribute("href") ? "link" : "";
+  if (element instanceof HTMLElement && element.hasAttribute("contenteditable") && element.isContentEditable) return "textbox";
+  return Object.hasOwn(tagRoles, element.localName) ? tagRoles[element.localName] : "";
+}
+
+/**
+ * The text that an element shows or stands for, without that of fields inside it.
+ * @param {Element} element
+ * @returns {string}
+ */
+function contentOf(element) {
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (text.length > 300) break;
+    if (child instanceof Text) text += child.data.replace(/\s+/g, " ");
+    if (!(child instanceof Element) || /^(style|script|select|textarea)$/.test(child.localName)) continue;
+    if (child.localName === "title") text += ` ${child.textContent} `;
+    const { display } = getComputedStyle(child);
+    if (display === "none") continue;
+    const inner = child.getAttribute("aria-label") ?? child.getAttribute("alt") ?? contentOf(child);
+    text += display === "inline" && !child.hasAttribute("alt") ? inner : ` ${inner} `;
+  }
+  return text;
+}
+
+/** @param {Element} element */
+function ariaLabelOf(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const sources = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  return tidy(sources.map((id) => root.getElementById(id)?.textContent ?? "").join(" ")) || tidy(element.getAttribute("aria-label"));
+}
+
+/**
+ * @param {Element} element
+ * @returns {element is HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement}
+ */
+function isField(element) {
+  return element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+}
+
+/**
+ * The text beside a field that has no label of its own, as a person reads it.
+ * @param {Element} field
+ */
+function captionOf(field) {
+  const after = field.matches("[type=checkbox], [type=radio]");
+  /** @param {Node} node */
+  const beside = (node) => (after ? node.nextSibling : node.previousSibling);
+  for (let from = field, level = 0; level < 2 && from.parentElement; from = from.parentElement, level++) {
+    for (let node = beside(from); node; node = beside(node)) {
+      if (node instanceof Element && (roleOf(node) || node.querySelector("input, select, textarea, button"))) return "";
+      const text = tidy(node instanceof Element ? (node.checkVisibility() ? contentOf(node) : "") : node instanceof Text ? node.data : "");
+      if (text) return text.length <= 60 ? text : "";
+    }
+  }
+  return "";
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+function nameOf(element, role) {
+  /** @param {string} name */
+  const attribute = (name) => tidy(element.getAttribute(name));
+  const label = ariaLabelOf(element);
+  if (label) return label;
+  if (element instanceof HTMLInputElement && role === "button") {
+    return tidy(element.value) || attribute("alt") || attribute("title") || element.type;
+  }
+  if (isField(element)) {
+    return tidy([...(element.labels ?? [])].map(contentOf).join(" ")) ||
+      attribute("placeholder") || attribute("title") || captionOf(element) || attribute("name") || attribute("id");
+  }
+  const content = role === "textbox" || role === "pane" ? "" : tidy(contentOf(element));
+  return content || attribute("alt") || attribute("title") || attribute("data-tooltip") || attribute("data-tooltip-content") ||
+    attribute("data-bs-original-title") || tidy(element.querySelector("[title]")?.getAttribute("title"));
+}
+
+/**
+ * Describes the element if it is a landmark, dialog or form: `dialog "Settings"`.
+ * @param {Element} element
+ */
+function landmarkOf(element) {
+  const declared = element.getAttribute("role") ?? "";
+  let role = landmarkRoles.has(declared) ? declared : Object.hasOwn(landmarkTags, element.localName) ? landmarkTags[element.localName] : "";
+  if (role === "alertdialog" || element.getAttribute("aria-modal") === "true") role = "dialog";
+  // The header of an article or a card is not the page's.
+  if (!role || (/^(header|footer)$/.test(element.localName) && element.parentElement?.closest("main, article, section, dialog"))) return "";
+  let name = ariaLabelOf(element);
+  if (!name && role === "dialog") name = tidy(element.querySelector("h1, h2, h3, h4, h5, header, p")?.textContent);
+  return name ? `${role} "${name}"` : role;
+}
+
+/**
+ * What the markup says that a control is for, when it shows only an icon.
+ * @param {Element} element
+ */
+function hintsOf(element) {
+  const parts = [element, ...element.querySelectorAll("i, svg, use, img, span")].slice(0, 4);
+  const attributes = ["id", "class", "data-testid", "data-action", "data-icon", "data-method", "onclick"];
+  const hints = parts.flatMap((part) => attributes.map((name) => part.getAttribute(name) ?? ""));
+  const files = parts.slice(1).map((part) => (part.getAttribute("href") ?? part.getAttribute("src"))?.split("/").at(-1)?.slice(0, 40) ?? "");
+  return tidy([...files, ...hints].join(" "), 300);
+}

@@ -1,0 +1,148 @@
+// Describes the frame to Go. The shapes here match frameObservation, Control and frameView there.
+
+/**
+ * The controls of the latest observation, by index.
+ * @type {(Candidate & {name: string})[]}
+ */
+let observed = [];
+
+/** @param {Element} element */
+function typeOf(element) {
+  if (element instanceof HTMLInputElement) return element.readOnly && !/checkbox|radio/.test(element.type) ? "" : element.type;
+  if (element instanceof HTMLButtonElement) return element.form ? element.type : "";
+  if (element instanceof HTMLTextAreaElement) return element.readOnly ? "" : "textarea";
+  if (element instanceof HTMLSelectElement) return "select";
+  return element instanceof HTMLElement && element.isContentEditable && element.hasAttribute("contenteditable") ? "editable" : "";
+}
+
+/**
+ * Fields that have been password fields, which a "show" button does not undo.
+ * @type {WeakSet<Element>}
+ */
+const passwordFields = new WeakSet();
+
+/** @param {Element} element */
+function valueOf(element) {
+  if (element instanceof HTMLSelectElement) return tidy([...element.selectedOptions].map(({ label }) => label).join(", "));
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "password") passwordFields.add(element);
+    if (passwordFields.has(element)) return element.value ? "••••" : "";
+    if (element.type === "file") return tidy(element.files?.[0]?.name);
+    if (/^(checkbox|radio|submit|button|reset|image)$/.test(element.type)) return "";
+  }
+  if (isField(element)) return tidy(element.value, 200);
+  if (typeOf(element) === "editable" || roleOf(element) === "combobox") return tidy(contentOf(element), 200);
+  return tidy(element.getAttribute("aria-valuenow"));
+}
+
+/** @param {Element} element */
+function isChecked(element) {
+  if (element instanceof HTMLInputElement && /checkbox|radio/.test(element.type)) return element.checked;
+  return element.matches("[aria-checked=true], [aria-selected=true], [aria-pressed=true]");
+}
+
+/** @param {Element} element */
+function formOf(element) {
+  return isField(element) || element instanceof HTMLButtonElement ? element.form : null;
+}
+
+/** @param {string | null} reference */
+function resolveURL(reference) {
+  return reference === null ? "" : URL.parse(reference, document.baseURI)?.href ?? "";
+}
+
+/**
+ * Reads attributes, since a field named "action" or "method" hides the form's property.
+ * @param {Element} element
+ * @param {HTMLFormElement} form
+ */
+function submissionOf(element, form) {
+  const method = element.getAttribute("formmethod") ?? form.getAttribute("method") ?? "";
+  const action = element.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  return `${method.toUpperCase() === "POST" ? "POST" : "GET"} ${resolveURL(action)}`;
+}
+
+/**
+ * The element's place in the markup, without what differs between its siblings.
+ * @param {Element} element
+ */
+function shapeOf(element) {
+  let shape = "";
+  for (let node = /** @type {Element | null} */ (element), level = 0; node && level < 4; node = parentOf(node), level++) {
+    const first = node.classList[0] ?? "";
+    shape += `${node.localName}.${/^(active|selected|open|current|odd|even|read|unread)$/.test(first) ? "" : first.replace(/\d+/g, "")}<`;
+  }
+  return shape;
+}
+
+/**
+ * @param {Candidate & {name: string}} candidate
+ * @param {Map<HTMLFormElement, number>} forms
+ * @param {Element | null} focused
+ */
+function describe({ element, role, name, box, container, clipped }, forms, focused) {
+  const form = formOf(element);
+  if (form && !forms.has(form)) forms.set(form, forms.size + 1);
+  const row = role === "pane" ? null : element.parentElement?.closest("tr, li, [role=row]");
+  const description = {
+    role, name, container,
+    type: typeOf(element),
+    field: isField(element) ? tidy(element.name) : "",
+    value: valueOf(element),
+    href: element.localName === "a" ? resolveURL(element.getAttribute("href")) : "",
+    form: form && forms.get(form),
+    submits: form && submissionOf(element, form),
+    options: element instanceof HTMLSelectElement && [...element.options].filter((option) => !option.disabled).slice(0, 100).map(({ label }) => tidy(label)),
+    hints: /[\p{L}\p{N}]{2}/u.test(name) ? "" : hintsOf(element),
+    row: row && tidy(row instanceof HTMLTableRowElement ? [...row.cells].map((cell) => cell.textContent).join(" ") : row.textContent, 80),
+    shape: shapeOf(element),
+    box: { x: Math.round(box.x), y: Math.round(box.y), width: Math.round(box.width), height: Math.round(box.height) },
+    inView: !clipped && isInView(box),
+    disabled: element.matches(":disabled, [aria-disabled=true]"),
+    required: element.matches(":required, [aria-required=true]"),
+    focused: element === focused,
+    checked: isChecked(element),
+    expanded: element.matches("[aria-expanded=true], details[open] > summary"),
+  };
+  return Object.fromEntries(Object.entries(description).filter(([, value]) => value));
+}
+
+/** @param {{controls: number, text: number}} limits */
+function observe(limits) {
+  const { candidates, text } = survey(limits.text);
+  // Past the limit, what is on screen goes first.
+  let spare = limits.controls - candidates.filter(({ box }) => isInView(box)).length;
+  observed = candidates.filter(({ box }) => isInView(box) || spare-- > 0).slice(0, limits.controls)
+    .map((candidate) => ({ ...candidate, name: nameOf(candidate.element, candidate.role) }));
+  const forms = new Map();
+  const focused = focusedElement();
+  const scroller = mainScroller("y");
+  return {
+    url: location.href,
+    title: tidy(document.title, 200),
+    isHTML: document.contentType.includes("html"),
+    controls: observed.map((candidate) => describe(candidate, forms, focused)),
+    omitted: candidates.length - observed.length,
+    text,
+    notices: takeNotices(),
+    above: Math.round(scroller?.scrollTop ?? 0),
+    below: scroller ? Math.max(0, Math.round(scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop)) : 0,
+  };
+}
+
+/**
+ * Where a child frame's viewport lies in this one, or null if a person cannot reach it.
+ * @param {Element} owner
+ */
+function frameView(owner) {
+  const box = owner.getBoundingClientRect();
+  if (!hasArea(box) || !owner.checkVisibility({ visibilityProperty: true })) return null;
+  const modal = document.querySelector("dialog:modal");
+  if ((modal && !encloses(modal, owner)) || backdropOver(owner, box.x + box.width / 2, box.y + box.height / 2)) return null;
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  return {
+    x: box.x + owner.clientLeft + parseFloat(paddingLeft),
+    y: box.y + owner.clientTop + parseFloat(paddingTop),
+    name: tidy(owner.getAttribute("title") ?? owner.getAttribute("name")),
+  };
+}

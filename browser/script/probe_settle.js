@@ -1,0 +1,139 @@
+// Decides when the page has finished reacting, and notes text that comes and goes meanwhile.
+
+let changes = 0;
+let lastChange = -Infinity;
+/**
+ * The nodes that changed during this wait, with the time of their last change.
+ * @type {Map<Node, number>}
+ */
+const changing = new Map();
+/**
+ * Nodes that were still changing when a wait ran out, such as clocks and tickers.
+ * @type {WeakSet<Node>}
+ */
+const restless = new WeakSet();
+/** @type {Set<string>} */
+const notices = new Set();
+
+const liveRegion = "[role=alert], [role=status], [aria-live]:not([aria-live=off]), output, [class*=toast i], [class*=snackbar i], [class*=notification i], [class*=error i], [class*=alert i]";
+
+/** @param {string} text */
+function notice(text) {
+  if (text && notices.size < 10) notices.add(text);
+}
+
+/** @param {MutationRecord} record */
+function noteAnnouncement({ type, target, addedNodes }) {
+  for (const node of type === "characterData" ? [target] : addedNodes) {
+    const element = node instanceof Element ? node : node.parentElement;
+    if (element?.closest(liveRegion) && !element.matches("script, style")) notice(tidy(node.textContent, 200));
+  }
+}
+
+/**
+ * Speculative loads bypass request interception, so the rules must not stay.
+ * @param {MutationRecord} record
+ */
+function dropSpeculation({ addedNodes }) {
+  const rules = "script[type=speculationrules i]";
+  for (const node of addedNodes) {
+    if (!(node instanceof Element)) continue;
+    if (node.matches(rules)) node.remove();
+    else if (node.firstElementChild) node.querySelectorAll(rules).forEach((script) => script.remove());
+  }
+}
+
+new MutationObserver((records) => {
+  const time = performance.now();
+  const parsed = document.readyState !== "loading";
+  for (const record of records) {
+    dropSpeculation(record);
+    if (restless.has(record.target)) continue;
+    changes++;
+    lastChange = time;
+    if (!parsed) continue;
+    if (changing.size < 1000) changing.set(record.target, time);
+    noteAnnouncement(record);
+  }
+}).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+
+addEventListener("invalid", (event) => {
+  const field = event.target;
+  if (field instanceof Element && isField(field)) notice(tidy(`${nameOf(field, "textbox")}: ${field.validationMessage}`, 200));
+}, true);
+
+function takeNotices() {
+  const taken = [...notices];
+  notices.clear();
+  return taken;
+}
+
+/**
+ * Asks the page's world a question, which it answers yes to by cancelling the event.
+ * @param {"busy" | "looping"} state
+ */
+function pageIs(state) {
+  return !dispatchEvent(new Event(`peruse:${state}`, { cancelable: true }));
+}
+
+// Colours fade on every hover, and change nothing that can be operated.
+const paintOnly = /color$|shadow$|^(background|outline|text-decoration|filter|fill|stroke)/;
+
+function isAnimating() {
+  const longest = 1000;
+  return document.getAnimations().some((animation) => {
+    if (animation.playState !== "running") return false;
+    if (animation instanceof CSSTransition && paintOnly.test(animation.transitionProperty)) return false;
+    return Number(animation.effect?.getComputedTiming().endTime) <= longest;
+  });
+}
+
+const turns = new MessageChannel();
+
+/** @returns {Promise<unknown>} */
+function nextTask() {
+  return new Promise((resolve) => {
+    turns.port1.onmessage = resolve;
+    turns.port2.postMessage(null);
+  });
+}
+
+/**
+ * Resolves once the page has been idle for two turns of its event loop, or
+ * after `patience` milliseconds.
+ * @param {number} patience
+ */
+async function settle(patience) {
+  // Where scripts are forbidden nothing moves, and no callback of ours would run.
+  if (matchMedia("(scripting: none)").matches) return;
+  const twoFrames = 40;
+  const deadline = performance.now() + patience;
+  changing.clear();
+  for (let quietTurns = 0; quietTurns < 2;) {
+    const before = changes;
+    await nextTask();
+    const time = performance.now();
+    if (time > deadline) {
+      for (const [node, changed] of changing) if (time - changed < 2 * twoFrames) restless.add(node);
+      return;
+    }
+    const scriptAnimates = time - lastChange < twoFrames && pageIs("looping");
+    if (document.readyState === "loading" || scriptAnimates || pageIs("busy") || isAnimating()) {
+      quietTurns = 0;
+      await new Promise((resolve) => setTimeout(resolve, 4));
+    } else {
+      quietTurns = changes === before ? quietTurns + 1 : 0;
+    }
+  }
+}
+
+/**
+ * Resolves when the document next changes, or after `patience` milliseconds.
+ * @param {number} patience
+ */
+async function awaitChange(patience) {
+  if (matchMedia("(scripting: none)").matches) return;
+  const before = changes;
+  const deadline = performance.now() + patience;
+  while (changes === before && performance.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 10));
+}

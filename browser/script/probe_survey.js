@@ -1,0 +1,237 @@
+// One pass over the drawn tree that collects its text and the elements that a
+// person could operate.
+
+/**
+ * @typedef {object} Candidate
+ * @property {Element} element
+ * @property {Element} surface what takes the click: the element, or the label of a hidden input
+ * @property {string} role
+ * @property {DOMRect} box
+ * @property {string} container
+ * @property {Element | null} layer the nearest fixed ancestor
+ * @property {boolean} clipped whether it is scrolled out of its pane
+ */
+
+/**
+ * What an element inherits from its ancestors during the pass.
+ * @typedef {object} Surroundings
+ * @property {string} container
+ * @property {string} cursor
+ * @property {Element | null} layer
+ * @property {boolean} inControl
+ * @property {DOMRect | null} clip beyond this nothing can be brought into view
+ * @property {DOMRect | null} positionedClip the clip that binds absolute descendants
+ * @property {DOMRect | null} pane beyond this only scrolling brings things into view
+ */
+
+/** @type {WeakSet<EventTarget>} */
+const listeners = new WeakSet();
+addEventListener("peruse:listens", (event) => listeners.add(event.composedPath()[0]), true);
+
+// Dev servers add their own overlays and toolbars, which are not the app.
+const skippedTags = /^(script|style|noscript|template|head|nextjs-portal|vite-error-overlay|astro-dev-toolbar)$/;
+
+/**
+ * @param {DOMRect} box
+ * @param {DOMRect | null} area
+ */
+function overlap(box, area) {
+  if (!area) return box;
+  const x = Math.max(box.left, area.left);
+  const y = Math.max(box.top, area.top);
+  return new DOMRect(x, y, Math.max(0, Math.min(box.right, area.right) - x), Math.max(0, Math.min(box.bottom, area.bottom) - y));
+}
+
+/** @param {DOMRect} box */
+function hasArea(box) {
+  return box.width >= 2 && box.height >= 2;
+}
+
+/**
+ * An inline link around a floated or block child has no box of its own.
+ * @param {Element} element
+ */
+function boxOf(element) {
+  const box = element.getBoundingClientRect();
+  if (hasArea(box) || getComputedStyle(element).overflow !== "visible") return box;
+  return [...element.children].map((child) => child.getBoundingClientRect()).find(hasArea) ?? box;
+}
+
+/**
+ * Updates the clips in `inner` for the children of an element.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Surroundings} inner
+ */
+function clipChildren(element, style, inner) {
+  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return;
+  if (element === document.body || element === document.documentElement) return;
+  const box = element.getBoundingClientRect();
+  const shown = overlap(box, inner.clip);
+  const far = 1e7;
+  const freeX = shown.width >= 2 && !/hidden|clip/.test(style.overflowX);
+  // Custom scrollbars hide the overflow and scroll it from script.
+  const freeY = shown.height >= 2 && (!/hidden|clip/.test(style.overflowY) || /scroll|\bps\b/i.test(element.getAttribute("class") ?? ""));
+  inner.clip = hasArea(shown)
+    ? new DOMRect(freeX ? -far : shown.x, freeY ? -far : shown.y, freeX ? 2 * far : shown.width, freeY ? 2 * far : shown.height)
+    : shown;
+  inner.pane = overlap(box, inner.pane);
+}
+
+/**
+ * The role of an element that is operable without saying so, or "".
+ * @param {Element} element
+ * @param {string} cursor
+ * @param {Surroundings} around
+ */
+function impliedRole(element, cursor, around) {
+  if (element === document.body || element === document.documentElement) return "";
+  if (element instanceof HTMLLabelElement && element.control) return "";
+  const ownCursor = cursor === around.cursor ? "" : cursor;
+  if (element.getAttribute("draggable") === "true" || ownCursor === "move" || ownCursor === "grab") return "draggable";
+  if (around.inControl) return listeners.has(element) && !(element instanceof SVGElement && element.ownerSVGElement) ? "clickable" : "";
+  return ownCursor === "pointer" || listeners.has(element) ? "clickable" : "";
+}
+
+/**
+ * @param {number} maxText
+ * @returns {{candidates: Candidate[], text: string}}
+ */
+function survey(maxText) {
+  /** @type {Candidate[]} */
+  const candidates = [];
+  let text = "";
+  const pageArea = new DOMRect(document.dir === "rtl" ? -1e7 : -scrollX, -scrollY, 2e7, 2e7);
+  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
+
+  /**
+   * @param {Element} element
+   * @param {string} role
+   * @param {Surroundings} around
+   * @param {Element} [surface]
+   */
+  function offer(element, role, around, surface = element) {
+    const box = boxOf(surface);
+    if (!hasArea(overlap(box, around.clip))) return false;
+    const clipped = !hasArea(overlap(box, around.pane));
+    candidates.push({ element, surface, role, box, container: around.container, layer: around.layer, clipped });
+    return true;
+  }
+
+  /**
+   * A styled checkbox, radio or file input is often hidden behind its label.
+   * @param {Element} element
+   * @param {string} role
+   * @param {Surroundings} around
+   */
+  function offerByLabel(element, role, around) {
+    if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return false;
+    const label = [...(element.labels ?? [])].find((each) => each.checkVisibility({ visibilityProperty: true }));
+    return label ? offer(element, role, around, label) : false;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Surroundings} outer
+   */
+  function visit(element, outer) {
+    if (skippedTags.test(element.localName) || element.hasAttribute("inert")) return;
+    const style = getComputedStyle(element);
+    const { display, position, cursor } = style;
+    const declared = roleOf(element);
+    if (display === "none") {
+      offerByLabel(element, declared, outer);
+      return;
+    }
+    let around = outer;
+    if (position === "fixed" || (position === "absolute" && element.matches(":modal, :popover-open"))) {
+      around = { ...outer, layer: element, clip: viewport, positionedClip: viewport, pane: null };
+    } else if (position === "absolute") {
+      around = { ...outer, clip: outer.positionedClip };
+    }
+
+    const visible = style.visibility === "visible";
+    const role = declared || impliedRole(element, cursor, around);
+    const index = candidates.length;
+    const takesClicks = role !== "" && visible && (style.pointerEvents !== "none" || element.matches(":disabled"));
+    const offered = (takesClicks && offer(element, role, around)) || offerByLabel(element, declared, around);
+    if (!role && visible && element !== document.documentElement && element.clientHeight > 40 && scrolls(element, style, "y")) {
+      offer(element, "pane", around);
+    }
+    if (isField(element) || style.contentVisibility === "hidden") return;
+
+    const inner = { ...around, cursor, inControl: around.inControl || (offered && (declared !== "" || cursor === "pointer")) };
+    if (!around.container.startsWith("dialog")) inner.container = landmarkOf(element) || around.container;
+    clipChildren(element, style, inner);
+    if (position !== "static") inner.positionedClip = inner.clip;
+
+    const showsText = visible && (!inner.clip || hasArea(inner.clip));
+    const gap = display === "inline" || display === "contents" ? "" : /^(inline|table-cell)/.test(display) ? " " : "\n";
+    if (text.length < maxText) text += element.localName === "br" ? "\n" : gap;
+    const folded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of childrenOf(element)) {
+      if (folded && child.nodeName !== "SUMMARY") continue;
+      if (child instanceof Element) visit(child, inner);
+      else if (child instanceof Text && showsText && text.length < maxText) text += child.data.replace(/\s+/g, " ");
+    }
+    if (text.length < maxText) text += display === "table-cell" ? " | " : gap;
+
+    // A listener on a wrapper serves the controls inside it.
+    if (offered && role === "clickable" && cursor !== "pointer") {
+      const { width, height } = candidates[index].box;
+      if (candidates.length > index + 1 || width * height > (innerWidth * innerHeight) / 2) candidates.splice(index, 1);
+    }
+  }
+
+  dispatchEvent(new Event("peruse:who-listens"));
+  if (document.documentElement) {
+    visit(document.documentElement, { container: "", cursor: "auto", layer: null, inControl: false, clip: pageArea, positionedClip: pageArea, pane: null });
+  }
+  const lines = text.split("\n").map((line) => tidy(line, maxText).replace(/( \|)+$|^(\| ?)+/g, ""));
+  return { candidates: withoutBackdropped(candidates), text: lines.filter(Boolean).join("\n").slice(0, maxText).toWellFormed() };
+}
+
+/**
+ * The element that covers the whole viewport at a point, if one does and
+ * `behind` is not part of it.
+ * @param {Element} behind
+ * @param {number} x
+ * @param {number} y
+ */
+function backdropOver(behind, x, y) {
+  for (const cover of document.elementsFromPoint(x, y)) {
+    if (encloses(cover, behind) || encloses(behind, cover)) return null;
+    const { width, height } = cover.getBoundingClientRect();
+    if (width >= 0.9 * innerWidth && height >= 0.9 * innerHeight && /fixed|absolute/.test(getComputedStyle(cover).position)) return cover;
+  }
+  return null;
+}
+
+/**
+ * Drops what lies behind a modal dialog, whether or not it declares itself one.
+ * @param {Candidate[]} candidates
+ */
+function withoutBackdropped(candidates) {
+  const modal = [...document.querySelectorAll("dialog:modal")].at(-1);
+  if (modal) return candidates.filter(({ element }) => encloses(modal, element));
+
+  const shown = candidates.filter(({ box, clipped }) => !clipped && isInView(box));
+  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
+  /** @param {Candidate} candidate */
+  const isBehind = ({ surface, box }) => {
+    const { x, y, width, height } = overlap(box, viewport);
+    return backdropOver(surface, x + width / 2, y + height / 2) !== null;
+  };
+  // Hit tests are dear, and one control speaks for the others in its layer.
+  /** @type {Map<Element | null, boolean>} */
+  const layerIsBehind = new Map();
+  for (const candidate of shown) {
+    if (!layerIsBehind.get(candidate.layer) && (!layerIsBehind.has(candidate.layer) || candidate === shown.at(-1))) {
+      layerIsBehind.set(candidate.layer, isBehind(candidate));
+    }
+  }
+  if (![...layerIsBehind.values()].includes(true)) return candidates;
+  const inFront = new Set(shown.filter((candidate) => !isBehind(candidate)));
+  const openLayers = new Set([...inFront].map(({ layer }) => layer).filter((layer) => !layerIsBehind.get(layer)));
+  return candidates.filter((candidate) => inFront.has(candidate) || openLayers.has(candidate.layer));
+}

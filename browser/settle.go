@@ -1,0 +1,173 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+const (
+	// settleCap bounds the wait for one document, whatever the page keeps doing.
+	settleCap = 4 * time.Second
+	// scriptPatience bounds the part of it that goes to timers and animations.
+	scriptPatience = 1200 * time.Millisecond
+	// navigationTimeout allows for a dev server's first compile.
+	navigationTimeout = 45 * time.Second
+	// maxDocuments bounds a chain of script redirects.
+	maxDocuments = 10
+)
+
+// expectWork bridges the gap between the news of a navigation or popup and its request.
+func (c *Context) expectWork() {
+	c.expected = time.Now().Add(500 * time.Millisecond)
+	c.activity++
+}
+
+// expectAnswer gives the answer to a socket message a moment to arrive.
+func (c *Context) expectAnswer() {
+	if soon := time.Now().Add(50 * time.Millisecond); c.expected.Before(soon) {
+		c.expected = soon
+	}
+	c.activity++
+}
+
+// settle waits until the page has finished reacting: nothing is loading, and
+// no short timer, animation or change to the document is under way. operated
+// is the frame that got the input, or nil.
+func (c *Context) settle(ctx context.Context, operated *frame) error {
+	var document proto.NetworkLoaderID
+	var deadline time.Time
+	var scriptTime time.Duration
+	for documents := 0; documents <= maxDocuments; {
+		if err := c.awaitNavigation(ctx); err != nil {
+			return err
+		}
+		active, err := c.currentTab(ctx)
+		if err != nil {
+			return err
+		}
+		c.locked(func() {
+			if deadline.IsZero() || active.top.document != document {
+				document, deadline, scriptTime = active.top.document, time.Now().Add(settleCap), 0
+				documents++
+			}
+		})
+		var activity int
+		var probes []probe
+		err = c.await(ctx, func() time.Duration {
+			activity, probes = c.activity, []probe{active.top.probe}
+			if operated != nil && operated != active.top {
+				probes = append(probes, operated.probe)
+			}
+			return c.networkBusy(active, deadline)
+		})
+		if err != nil {
+			return err
+		}
+
+		began := time.Now()
+		quiet, err := c.settleScripts(ctx, active, probes, max(0, scriptPatience-scriptTime))
+		if err != nil {
+			return err
+		}
+		scriptTime += time.Since(began)
+		c.browser.root.conn.flush()
+		done := false
+		c.locked(func() {
+			sameDocument := c.active == active && active.navigating.IsZero() && active.top.document == document
+			done = sameDocument && (quiet && c.activity == activity || time.Now().After(deadline))
+		})
+		if done {
+			break
+		}
+	}
+	return nil
+}
+
+// networkBusy says how much longer the requests under way are worth waiting for.
+func (c *Context) networkBusy(active *tab, deadline time.Time) time.Duration {
+	if c.active != active || !active.navigating.IsZero() {
+		return 0
+	}
+	until := c.expected
+	for _, r := range c.requests {
+		if r.until.After(until) {
+			until = r.until
+		}
+	}
+	if active.top.probe.target == nil || c.paced > 0 {
+		until = deadline
+	}
+	return min(time.Until(until), time.Until(deadline))
+}
+
+func (c *Context) settleScripts(ctx context.Context, active *tab, probes []probe, patience time.Duration) (quiet bool, err error) {
+	navigating := false
+	c.locked(func() { navigating = !active.navigating.IsZero() })
+	if navigating {
+		return false, nil // a pending navigation blocks scripts
+	}
+	for i, p := range probes {
+		_, err := run[struct{}](ctx, p, "settle", patience.Milliseconds())
+		if isGone(err) && i > 0 {
+			continue // the frame that was operated has closed
+		}
+		if err != nil {
+			return false, c.recover(active, err)
+		}
+	}
+	return true, nil
+}
+
+// recover turns the failure of a call into the page into nil if trying again makes sense.
+func (c *Context) recover(active *tab, err error) error {
+	if errors.Is(err, errHung) {
+		c.locked(func() {
+			if active.navigating.IsZero() && !active.crashed {
+				c.abandon(active, fmt.Sprintf("The page froze for more than %s", hangTimeout))
+			}
+		})
+		return nil
+	}
+	if isGone(err) {
+		return nil
+	}
+	return err
+}
+
+// awaitNavigation waits until no tab is between documents, and stops a load that never answers.
+func (c *Context) awaitNavigation(ctx context.Context) error {
+	c.browser.root.conn.flush()
+	return c.await(ctx, func() time.Duration {
+		var longest time.Duration
+		for _, t := range c.tabs {
+			if t.navigating.IsZero() {
+				continue
+			}
+			left := navigationTimeout - time.Since(t.navigating)
+			if c.paced > 0 {
+				left = time.Second
+			}
+			if left <= 0 {
+				c.giveUpLoading(t)
+			}
+			longest = max(longest, left)
+		}
+		return longest
+	})
+}
+
+func (c *Context) giveUpLoading(t *tab) {
+	for _, r := range c.requests {
+		if r.frame == t.top && r.isNavigation() && !r.answered {
+			failure := r.event(RequestFailed)
+			failure.Text = fmt.Sprintf("no answer in %s", navigationTimeout)
+			c.record(t, failure)
+		}
+	}
+	t.navigating = time.Time{}
+	t.target.send(proto.PageStopLoading{})
+}

@@ -1,0 +1,133 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// maxTabs bounds what a page that keeps opening windows can cost.
+const maxTabs = 6
+
+// tab is a top-level page.
+type tab struct {
+	target *target
+	top    *frame
+	// status belongs to the top document, and nextStatus to the one on its way.
+	status, nextStatus int
+	// navigating is when the load of a new top document began, until it is shown.
+	navigating time.Time
+	// used is set once the tab has shown a web page.
+	used    bool
+	crashed bool
+	taint   taint
+	// requested counts requests by URL since the last action, to spot polling.
+	requested map[string]int
+}
+
+func (c *Context) addTab(t *target, id proto.PageFrameID) *tab {
+	added := &tab{target: t, top: c.addFrame(id, nil), requested: map[string]int{}}
+	added.top.tab = added
+	c.tabs = append(c.tabs, added)
+	c.activity++
+	if c.active == nil {
+		c.active = added
+	} else {
+		c.expectWork() // a popup, about to navigate
+	}
+	if len(c.tabs) > maxTabs {
+		c.closeTab(c.tabs[slices.IndexFunc(c.tabs, func(old *tab) bool { return old != c.active })])
+	}
+	c.wake()
+	return added
+}
+
+func (c *Context) closeTab(closing *tab) {
+	c.browser.root.send(proto.TargetCloseTarget{TargetID: proto.TargetTargetID(closing.top.id)})
+	c.removeTab(closing)
+}
+
+func (c *Context) removeTab(closed *tab) {
+	c.tabs = slices.DeleteFunc(c.tabs, func(open *tab) bool { return open == closed })
+	c.forgetRequests(func(r *request) bool { return r.target.tab == closed })
+	c.activity++
+	if c.active != closed {
+		return
+	}
+	c.active = nil
+	if len(c.tabs) > 0 {
+		c.activate(c.tabs[len(c.tabs)-1])
+	}
+}
+
+func (c *Context) activate(chosen *tab) {
+	c.active = chosen
+	chosen.target.send(proto.PageBringToFront{})
+}
+
+// committed notes that the tab shows a new document.
+func (c *Context) committed(t *tab) {
+	t.navigating, c.expected = time.Time{}, time.Time{}
+	t.status, t.nextStatus = t.nextStatus, 0
+	clear(t.requested)
+	// An app that reacts to a held write by changing page is still reacting to it.
+	if t.taint.action != c.actions || c.byAddress {
+		t.taint = taint{}
+	}
+	if !t.used && strings.HasPrefix(t.top.url, "http") {
+		t.used = true
+		c.activate(t)
+	}
+	if t == c.active {
+		c.operated = false
+	}
+}
+
+func (t *target) windowOpening(*proto.PageWindowOpen) { t.context.expectWork() }
+
+func (t *target) crashed(*proto.InspectorTargetCrashed) {
+	if t.tab != nil && t.tab.target == t && !t.tab.crashed {
+		t.context.abandon(t.tab, "The tab crashed")
+	}
+}
+
+// abandon closes a tab that no longer works. The next observation opens another.
+func (c *Context) abandon(broken *tab, why string) {
+	broken.crashed = true
+	c.record(broken, Event{Kind: Crash, Text: why})
+	c.closeTab(broken)
+}
+
+// currentTab returns the active tab, and opens one if the last has closed.
+func (c *Context) currentTab(ctx context.Context) (*tab, error) {
+	for {
+		c.browser.root.conn.flush()
+		c.browser.mu.Lock()
+		active := c.active
+		c.browser.mu.Unlock()
+		if active != nil {
+			return active, nil
+		}
+		if err := c.browser.root.do(ctx, proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id}); err != nil {
+			return nil, err
+		}
+		c.browser.root.conn.flush()
+		if err := c.await(ctx, func() time.Duration { return pollUnless(c.active != nil) }); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (c *Context) listTabs() []Tab {
+	if len(c.tabs) < 2 {
+		return nil
+	}
+	list := make([]Tab, len(c.tabs))
+	for i, t := range c.tabs {
+		list[i] = Tab{URL: t.top.url, Active: t == c.active}
+	}
+	return list
+}
