@@ -110,6 +110,9 @@ func (l *List) add(item string) {
 	l.items = append(l.items, item)
 }
 
+// Has reports whether the item is in the list.
+func (l *List) Has(item string) bool { return l.seen[item] }
+
 // Len is the number of items.
 func (l *List) Len() int { return len(l.items) }
 

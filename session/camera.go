@@ -1,0 +1,49 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/peruse/peruse/browser"
+)
+
+// watchInterval is how often a live view gets a picture that nothing else needs.
+const watchInterval = 400 * time.Millisecond
+
+// camera takes at most one picture of each step's page, however many want it.
+type camera struct {
+	context *browser.Context
+	dir     string
+	current []byte
+	saved   time.Time
+}
+
+func (c *camera) forget() { c.current = nil }
+
+func (c *camera) isDue() bool { return time.Since(c.saved) >= watchInterval }
+
+func (c *camera) picture(ctx context.Context) (_ []byte, err error) {
+	if c.current == nil {
+		c.current, err = c.context.Screenshot(ctx)
+	}
+	return c.current, err
+}
+
+// save writes the step's picture and returns its name within the run's folder.
+// A page that cannot be pictured gives "", so that its step is still recorded.
+func (c *camera) save(ctx context.Context, step int) (string, error) {
+	picture, _ := c.picture(ctx)
+	if len(picture) == 0 {
+		return "", nil
+	}
+	c.saved = time.Now()
+	name := path.Join(screenshotFolder, fmt.Sprintf("%05d.jpg", step))
+	if err := os.WriteFile(filepath.Join(c.dir, name), picture, 0o600); err != nil {
+		return "", fmt.Errorf("cannot save a screenshot (%w); free some space or choose another folder with --output", err)
+	}
+	return name, nil
+}

@@ -1,0 +1,101 @@
+// Package check turns what happened in a step into findings. When in doubt, a
+// check stays silent.
+package check
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/urlshape"
+)
+
+// Step is what the checks know of one turn of the loop.
+type Step struct {
+	Action browser.Action
+	// Operated is the action's control, if it had one.
+	Operated browser.Control
+	// Page is the page after the action.
+	Page   *browser.Page
+	Events []browser.Event
+	// First is set for the step that opens the start URL.
+	First bool
+	// Loaded is set when the action led to another URL or document.
+	Loaded bool
+	// Changed is set when the page differs in any way.
+	Changed bool
+}
+
+// Suspicion is a finding before the loop has added how to get there.
+type Suspicion struct {
+	journal.Finding
+	// OnLoad is set when opening the page at URL is enough to raise it.
+	OnLoad bool
+	// OfAddress is set when it was the request for a page that failed.
+	OfAddress bool
+}
+
+// Run applies every check to the step.
+func Run(step Step) []Suspicion {
+	var suspicions []Suspicion
+	for _, event := range step.Events {
+		if event.Induced {
+			continue
+		}
+		var finding journal.Finding
+		switch event.Kind {
+		case browser.Exception:
+			finding = exception(step, event)
+		case browser.ConsoleError:
+			finding = consoleError(step, event)
+		case browser.HTTPError:
+			finding = httpError(step, event)
+		case browser.RequestFailed:
+			finding = failedRequest(event)
+		case browser.Crash:
+			finding = crash(event)
+		default:
+		}
+		if finding.ID == "" {
+			continue
+		}
+		if finding.URL = event.Page; !strings.HasPrefix(finding.URL, "http") {
+			finding.URL = step.Page.URL
+		}
+		finding.Proof = journal.Unproven
+		ofAddress := event.Resource == "Document"
+		if ofAddress && step.Action.Kind == browser.Navigate {
+			finding.URL = event.URL // no page links to it
+		}
+		onLoad := step.Loaded && urlshape.Page(event.Page) == urlshape.Page(step.Page.URL) && !ofAddress
+		suspicions = append(suspicions, Suspicion{finding, onLoad, ofAddress})
+	}
+	return suspicions
+}
+
+func (s Step) has(match func(browser.Event) bool) bool { return slices.ContainsFunc(s.Events, match) }
+
+// identify derives a finding's id from its cause alone, so that it is the same
+// on every page and in every run.
+func identify(kind string, cause ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(cause, "\x00")))
+	return kind + "-" + hex.EncodeToString(sum[:4])
+}
+
+var variablePart = regexp.MustCompile(`https?://[^/\s]+|\?\S*=\S*|\b[\da-fA-F-]{8,}\b|\d+`)
+
+// gist is a message without the numbers, ids and hosts that vary between occurrences.
+func gist(message string) string { return variablePart.ReplaceAllString(headline(message), "#") }
+
+func headline(message string) string {
+	const longest = 140
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	if runes := []rune(line); len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return line
+}

@@ -1,0 +1,52 @@
+package check
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// automationError matches what fails only because nobody grants a permission
+// and there is no GPU, camera or speaker, and what browsers raise for work that
+// was cancelled.
+var automationError = regexp.MustCompile(`(?i)NotAllowedError|AbortError|CanceledError|clipboard|WebGL|geolocation|getUserMedia|` +
+	`Requested device not found|ResizeObserver loop|Transition was skipped|fullscreen|Permissions check failed`)
+
+func exception(step Step, event browser.Event) journal.Finding {
+	if automationError.MatchString(event.Text) || step.has(func(e browser.Event) bool { return isExpected(e) && mentions(event.Text, e) }) {
+		return journal.Finding{}
+	}
+	return journal.Finding{
+		ID: identify("exception", gist(event.Text), thrower(event)), Kind: "exception", Severity: journal.Major,
+		Title: headline(event.Text), Evidence: withStack(event),
+	}
+}
+
+var (
+	scriptFile = regexp.MustCompile(`\.([cm]?[jt]sx?|vue|svelte)$`)
+	buildHash  = regexp.MustCompile(`[.-][\w-]{8,}$`)
+)
+
+// thrower names the function and file that threw. An inline script has no file
+// of its own, since a template repeats it on many pages.
+func thrower(event browser.Event) string {
+	function, _, named := strings.Cut(strings.TrimPrefix(event.Stack, "at "), " (")
+	if !named {
+		function = ""
+	}
+	file, _, _ := strings.Cut(event.URL, "?")
+	if !scriptFile.MatchString(file) {
+		return function
+	}
+	return function + " " + buildHash.ReplaceAllString(scriptFile.ReplaceAllString(path.Base(file), ""), "")
+}
+
+func withStack(event browser.Event) string {
+	if event.Stack == "" {
+		return event.Text
+	}
+	return event.Text + "\n    " + strings.ReplaceAll(event.Stack, "\n", "\n    ")
+}

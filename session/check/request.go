@@ -1,0 +1,142 @@
+package check
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/urlshape"
+)
+
+var (
+	optionalFile = regexp.MustCompile(`(?i)/(favicon[^/]*|apple-touch-icon[^/]*|[^/]*\.map)$`)
+	// machineError matches failures that are this machine's, and a form's page refusing to be reloaded.
+	machineError = regexp.MustCompile(`NETWORK_CHANGED|INTERNET_DISCONNECTED|INSUFFICIENT_RESOURCES|BLOCKED_BY_CLIENT|CACHE_|PROXY|INVALID_AUTH|RESPONSE_CODE_FAILURE`)
+	// hostError matches failures that hit every URL of a host alike.
+	hostError = regexp.MustCompile(`CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE|CERT_|SSL_`)
+	// droppedError matches what a small dev server does when it gets many requests at once.
+	droppedError = regexp.MustCompile(`CONNECTION_RESET|CONNECTION_CLOSED|EMPTY_RESPONSE`)
+)
+
+// nounFor names a resource that a person would miss, or returns "".
+func nounFor(event browser.Event) string {
+	if optionalFile.MatchString(pathOf(event.URL)) {
+		return ""
+	}
+	switch event.Resource {
+	case "Document":
+		return "page"
+	case "Fetch", "XHR":
+		return "API call"
+	case "Frame", "Script", "Stylesheet", "Image", "Font", "Media":
+		return strings.ToLower(event.Resource)
+	}
+	return ""
+}
+
+// isExpected reports whether a status is the server's normal way of saying no.
+func isExpected(event browser.Event) bool {
+	return event.Kind == browser.HTTPError && event.Status < http.StatusInternalServerError &&
+		event.Status != http.StatusNotFound && event.Status != http.StatusGone
+}
+
+func httpError(step Step, event browser.Event) journal.Finding {
+	noun, where := nounFor(event), pathOf(event.URL)
+	if event.ThirdParty {
+		where, _, _ = strings.Cut(event.URL, "?")
+	}
+	finding := journal.Finding{
+		Kind: "http", Severity: journal.Minor, Title: fmt.Sprintf("Missing %s: %s", noun, where),
+		Evidence: fmt.Sprintf("%s %s answered %d %s", event.Method, event.URL, event.Status, http.StatusText(event.Status)),
+	}
+	switch {
+	case noun == "" || isExpected(event):
+		return journal.Finding{}
+	case event.Status >= http.StatusInternalServerError:
+		finding.Severity, finding.Title = journal.Major, fmt.Sprintf("Server error %d: %s %s", event.Status, event.Method, where)
+		if noun == "page" && step.First {
+			finding.Severity = journal.Critical
+		}
+	case noun == "page" && !step.followedLink(), noun == "API call" && step.answered():
+		return journal.Finding{}
+	case event.ThirdParty:
+		finding.Severity = journal.Info
+	case noun == "page":
+		finding.Severity, finding.Title = journal.Major, "Dead link: "+where
+	case noun == "API call":
+		finding.Title = fmt.Sprintf("API call answers %d: %s %s", event.Status, event.Method, where)
+	case noun == "script":
+		finding.Severity = journal.Major
+	}
+	shape, _, _ := strings.Cut(urlshape.Of(event.URL), "?")
+	if noun == "page" && event.Status < http.StatusInternalServerError {
+		shape = urlshape.Of(event.URL)
+	}
+	finding.ID = identify("http", event.Method, shape, strconv.Itoa(event.Status))
+	return finding
+}
+
+// followedLink is false when the address was typed or made from a form's
+// input, so that "not found" may well be the right answer.
+func (s Step) followedLink() bool {
+	return s.Action.Kind == browser.Click && s.Operated.Type != "submit"
+}
+
+// answered reports whether the page may have told the user that what they asked for does not exist.
+func (s Step) answered() bool {
+	return len(s.Page.Notices) > 0 || s.Changed && !s.Loaded || saysNotFound.MatchString(s.Page.Text)
+}
+
+var saysNotFound = regexp.MustCompile(`(?i)not found|no results|no such|does(n.t| not) exist|\bno \w+( \w+)? (yet|found)`)
+
+func failedRequest(event browser.Event) journal.Finding {
+	noun := nounFor(event)
+	u, err := url.Parse(event.URL)
+	if err != nil || noun == "" || machineError.MatchString(event.Text) {
+		return journal.Finding{}
+	}
+	finding := journal.Finding{
+		ID: identify("network", event.Method, urlshape.Of(event.URL), event.Text), Kind: "network", Severity: journal.Major,
+		Title:    fmt.Sprintf("Failed %s: %s (%s)", noun, u.Path, event.Text),
+		Evidence: fmt.Sprintf("%s %s failed: %s", event.Method, event.URL, event.Text),
+	}
+	isAsset := noun != "page" && noun != "API call"
+	switch {
+	case hostError.MatchString(event.Text):
+		finding.ID, finding.Title = identify("network", u.Host, event.Text), fmt.Sprintf("Cannot reach %s (%s)", u.Host, event.Text)
+	case isAsset && droppedError.MatchString(event.Text):
+		finding.Severity = journal.Info
+	case isAsset && noun != "script":
+		finding.Severity = journal.Minor
+	}
+	return finding
+}
+
+var fetchFailure = regexp.MustCompile(`(?i)failed to fetch|network ?error`)
+
+// mentions reports whether a script's message is about the failed request.
+func mentions(message string, request browser.Event) bool {
+	if path := pathOf(request.URL); len(path) > 1 && strings.Contains(message, path) {
+		return true
+	}
+	if nounFor(request) != "API call" {
+		return false
+	}
+	if request.Status == 0 {
+		return fetchFailure.MatchString(message)
+	}
+	statusText := strings.ToLower(http.StatusText(request.Status))
+	return strings.Contains(message, strconv.Itoa(request.Status)) || statusText != "" && strings.Contains(strings.ToLower(message), statusText)
+}
+
+func pathOf(raw string) string {
+	if u, err := url.Parse(raw); err == nil {
+		return u.Path
+	}
+	return raw
+}

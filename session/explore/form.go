@@ -1,0 +1,81 @@
+package explore
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+)
+
+// fillForm returns the actions that complete a form and submit it.
+func fillForm(page *browser.Page, form int) []browser.Action {
+	const maxFields = 30
+	var script []browser.Action
+	var submit, lastField *browser.Control
+	chosen := map[string]bool{}
+	for _, control := range page.Controls {
+		if control.Form != form || control.Disabled && control.Type != "submit" {
+			continue
+		}
+		on := control.Target()
+		switch {
+		case control.Type == "submit":
+			if submit == nil || submit.Forbidden != "" {
+				submit = &control
+			}
+		case control.Forbidden != "" || len(script) == maxFields:
+		case control.Editable():
+			// What a field holds already is valid, and with writes allowed it is the user's data.
+			if control.Value == "" {
+				script = append(script, browser.Action{Kind: browser.Type, On: on, Text: valueFor(control)})
+			}
+			lastField = &control
+		case control.Type == "select" && control.Required && len(control.Options) > 0:
+			script = append(script, browser.Action{Kind: browser.Select, On: on, Text: control.Options[len(control.Options)-1]})
+		case control.Required && (control.Type == "checkbox" || control.Type == "radio" && !chosen[control.Field]):
+			chosen[control.Field] = true
+			script = append(script, browser.Action{Kind: browser.Check, On: on})
+		}
+	}
+	if submit == nil {
+		return append(script, browser.Action{Kind: browser.Key, On: lastField.Target(), Text: "Enter"})
+	}
+	if submit.Forbidden == "" || len(script) == 0 {
+		script = append(script, click(*submit))
+	}
+	return script
+}
+
+var valuesByType = map[string]string{
+	"email": "tester@example.com", "password": "Sample-pass-123", "url": "https://example.com/", "tel": "2025550123",
+	"number": "2", "range": "1", "color": "#3366cc", "search": "a",
+	"date": "2030-06-15", "time": "10:30", "datetime-local": "2030-06-15T10:30", "month": "2030-06", "week": "2030-W24",
+}
+
+var valuesByLabel = []struct {
+	label *regexp.Regexp
+	value string
+}{
+	{regexp.MustCompile(`e-?mail`), valuesByType["email"]},
+	{regexp.MustCompile(`phone|mobile|\btel\b`), valuesByType["tel"]},
+	{regexp.MustCompile(`\burl\b|website`), valuesByType["url"]},
+	{regexp.MustCompile(`search|filter|\bq\b`), valuesByType["search"]},
+	{regexp.MustCompile(`\bzip|post(al)? ?code`), "10001"},
+	{regexp.MustCompile(`\bdate\b|birth`), valuesByType["date"]},
+	{regexp.MustCompile(`quantity|qty|amount|price|\bcount\b|\bage\b|number`), valuesByType["number"]},
+	{regexp.MustCompile(`user ?name|login|slug`), "sample"},
+}
+
+// valueFor returns a value that the field is likely to accept.
+func valueFor(field browser.Control) string {
+	if value, known := valuesByType[field.Type]; known {
+		return value
+	}
+	label := strings.ToLower(field.Name + " " + field.Field)
+	for _, entry := range valuesByLabel {
+		if entry.label.MatchString(label) {
+			return entry.value
+		}
+	}
+	return "Sample"
+}

@@ -1,0 +1,171 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/urlshape"
+)
+
+const (
+	// pagesPerShape is how many addresses made from one template are opened.
+	pagesPerShape = 4
+	// queriesPerShape is higher, since some apps route by their query alone.
+	queriesPerShape = 12
+	// maxRoute keeps the explorer out of endless chains, such as a calendar's next month.
+	maxRoute = 12
+)
+
+// task is an offer that has not been tried, with the way back to it.
+type task struct {
+	offer
+	route route
+	// page is the shape of the URL where it was seen, and shape that of its link.
+	page, shape string
+	retried     bool
+}
+
+// frontier holds the untried tasks and ranks them.
+type frontier struct {
+	tasks []*task
+	known map[string]bool
+	// twins counts the tries of each control that has been seen, on all pages.
+	twins map[string]int
+	// queued counts the links taken on for each URL shape, and opened those tried.
+	queued, opened map[string]int
+	// barren counts a family's latest tries that brought nothing new to light.
+	barren map[string]int
+	// effort counts the tries on each page, links aside.
+	effort map[string]int
+	links  int
+	// sampledOut counts links left out because enough like them were taken on.
+	sampledOut int
+	unreached  int
+}
+
+func newFrontier() frontier {
+	return frontier{
+		known: map[string]bool{}, twins: map[string]int{}, queued: map[string]int{}, opened: map[string]int{},
+		barren: map[string]int{}, effort: map[string]int{},
+	}
+}
+
+func (f *frontier) size() int { return len(f.tasks) }
+
+// visited notes an address that was reached, by whatever way.
+func (f *frontier) visited(address string) {
+	key := linkKey(address)
+	f.known[key] = true
+	f.tasks = slices.DeleteFunc(f.tasks, func(t *task) bool { return t.key == key && !t.retried })
+}
+
+// add takes on the offers that are new, and returns how many of them no other page has.
+func (f *frontier) add(offers []offer, here route, address string) int {
+	if len(here.actions) > maxRoute {
+		return 0
+	}
+	novel, page := 0, urlshape.Of(address)
+	// The last task wins a tie, so this order tries the newest first and each page from its top.
+	var fresh []*task
+	for _, o := range offers {
+		if f.known[o.key] {
+			continue
+		}
+		f.known[o.key] = true
+		t := &task{offer: o, route: here, page: page}
+		if o.link != "" {
+			t.shape = urlshape.Of(o.link)
+			if f.queued[t.shape]++; f.queued[t.shape] > quota(t.shape) {
+				f.sampledOut++
+				continue
+			}
+		}
+		if _, seen := f.twins[o.twin]; !seen {
+			f.twins[o.twin] = 0
+			novel++
+		}
+		fresh = append(fresh, t)
+	}
+	slices.Reverse(fresh)
+	f.tasks = append(f.tasks, fresh...)
+	return novel
+}
+
+func quota(shape string) int {
+	if strings.Contains(shape, "?") && !strings.Contains(shape, ":id") {
+		return queriesPerShape
+	}
+	return pagesPerShape
+}
+
+// take removes and returns the most promising task, or nil. When usable is
+// set, what the current page offers is cheaper than the rest.
+func (f *frontier) take(offers []offer, usable bool) *task {
+	here := make(map[string]bool, len(offers))
+	for _, o := range offers {
+		here[o.key] = usable
+	}
+	best, bestScore := -1, 0
+	for i, t := range f.tasks {
+		if score := f.score(t, here[t.key]); best < 0 || score >= bestScore {
+			best, bestScore = i, score
+		}
+	}
+	if best < 0 {
+		return nil
+	}
+	t := f.tasks[best]
+	f.tasks = slices.Delete(f.tasks, best, best+1)
+	return t
+}
+
+// score puts new kinds of page first, then menus that may hide more of them,
+// then the rest, spread over the pages. Whatever stops paying off sinks.
+func (f *frontier) score(t *task, isHere bool) int {
+	var score int
+	switch {
+	case t.link != "":
+		score = max(70, 110-f.links/5) - 30*min(f.opened[t.shape], 3) - 6*min(f.barren[t.family], 12)
+	case t.inMenu:
+		score = 85 - 8*min(f.barren[t.family], 12)
+	default:
+		score = 50 - f.effort[t.page] - 12*min(f.barren[t.family], 12)
+	}
+	score -= 30 * min(f.twins[t.twin], 4)
+	if isHere {
+		score += 15
+	}
+	return score
+}
+
+func (f *frontier) retry(t *task) {
+	t.retried = true
+	f.tasks = append(f.tasks, t)
+}
+
+func (f *frontier) tried(t *task, discovered int) {
+	f.twins[t.twin]++
+	if f.barren[t.family]++; discovered > 0 {
+		f.barren[t.family] = 0
+	}
+	if t.link != "" {
+		f.links++
+		f.opened[t.shape]++
+	} else {
+		f.effort[t.page]++
+	}
+}
+
+// verdict says what an empty frontier means.
+func (f *frontier) verdict() string {
+	verdict := "Nothing is left to try."
+	if f.sampledOut > 0 {
+		verdict += fmt.Sprintf(" Left out: %s to pages like those visited.", journal.Count(f.sampledOut, "link"))
+	}
+	if f.unreached > 0 {
+		verdict += fmt.Sprintf(" Seen but could not be used: %s.", journal.Count(f.unreached, "control"))
+	}
+	return verdict
+}

@@ -1,0 +1,120 @@
+package explore
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/urlshape"
+)
+
+// offer is one thing that can be tried on a page.
+type offer struct {
+	// key is equal wherever the same thing is offered.
+	key string
+	// family is equal for offers that are probably alike, such as one in each row.
+	family string
+	// twin is equal for the same control on different pages.
+	twin string
+	script []browser.Action
+	// link is the address that the offer leads to, if it is a link.
+	link string
+	// inMenu is set for controls of the site's navigation, which may unfold more links.
+	inMenu bool
+}
+
+var (
+	digits      = regexp.MustCompile(`\d+`)
+	sharedParts = regexp.MustCompile(`^(navigation|banner|contentinfo|complementary)\b`)
+)
+
+// offersOf lists what can be tried on the page, in document order.
+func offersOf(page *browser.Page) []offer {
+	var offers []offer
+	here, _, _ := strings.Cut(urlshape.Of(page.URL), "?")
+	filled := map[int]bool{}
+	for _, control := range page.Controls {
+		if control.Forbidden != "" || control.Disabled {
+			continue
+		}
+		if link := urlshape.Page(control.Href); strings.HasPrefix(link, "http") && link != urlshape.Page(page.URL) {
+			offers = append(offers, offer{key: linkKey(link), family: control.Shape, twin: linkKey(link), link: link, script: []browser.Action{click(control)}})
+			continue
+		}
+		if control.Href == page.URL && !strings.Contains(control.Href, "#") {
+			continue // it only reloads the page
+		}
+		// A menu that every page has is tried once.
+		scope, inMenu := here, sharedParts.MatchString(control.Container)
+		if inMenu {
+			scope = ""
+		}
+		base := offer{family: scope + " " + control.Shape, inMenu: inMenu}
+		base.twin = fmt.Sprintf("%s %s %q %d", control.Shape, control.Role, digits.ReplaceAllString(control.Name, "0"), sample(control))
+		base.key = scope + " " + base.twin
+		for i, script := range scriptsFor(control) {
+			offers = append(offers, base.variant(fmt.Sprint(i), script))
+		}
+		if control.Form != 0 && control.Editable() && !filled[control.Form] {
+			filled[control.Form] = true
+			offers = append(offers, base.variant("form", fillForm(page, control.Form)))
+		}
+	}
+	if page.Below > 0 {
+		scroll := browser.Action{Kind: browser.Scroll, Text: "bottom"}
+		offers = append(offers, offer{key: here + " scroll", family: "scroll", twin: "scroll", script: []browser.Action{scroll}})
+	}
+	return offers
+}
+
+func linkKey(address string) string { return "link " + urlshape.Page(address) }
+
+func (o offer) variant(name string, script []browser.Action) offer {
+	o.key, o.twin, o.script = o.key+" "+name, o.twin+" "+name, script
+	return o
+}
+
+// sample tells apart the first few controls that share a name, and lumps the rest together.
+func sample(control browser.Control) int {
+	const named, nameless = 2, 8
+	if control.Name == "" {
+		return min(control.Position, nameless-1)
+	}
+	return min(control.Position, named-1)
+}
+
+func click(control browser.Control) browser.Action {
+	return browser.Action{Kind: browser.Click, On: control.Target()}
+}
+
+// scriptsFor returns the ways of trying a control by itself.
+func scriptsFor(control browser.Control) [][]browser.Action {
+	on := control.Target()
+	switch {
+	case control.Role == browser.RolePane:
+		return [][]browser.Action{{{Kind: browser.Scroll, On: on, Text: "bottom"}}}
+	case control.Role == browser.RoleFile:
+		return [][]browser.Action{{{Kind: browser.Upload, On: on}}}
+	case control.Type == "select":
+		const tried = 4
+		var scripts [][]browser.Action
+		options := control.Options
+		if len(options) > tried {
+			options = slices.Concat(options[:tried-1], options[len(options)-1:])
+		}
+		for _, option := range options {
+			scripts = append(scripts, []browser.Action{{Kind: browser.Select, On: on, Text: option}})
+		}
+		return scripts
+	case control.Editable() && control.Form != 0:
+		return nil // it is filled in with its form
+	case control.Editable():
+		return [][]browser.Action{{
+			{Kind: browser.Type, On: on, Text: valueFor(control)},
+			{Kind: browser.Key, On: on, Text: "Enter"},
+		}}
+	}
+	return [][]browser.Action{{click(control)}}
+}

@@ -1,0 +1,130 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/plan"
+)
+
+// Run works until the planner is done, a limit is reached or ctx ends. The
+// result holds what was found in every case; the error is set when its status
+// is journal.Failed. Call it once.
+func (s *Session) Run(ctx context.Context) (journal.Result, error) {
+	if s.journal == nil || s.run.Start.Version != 0 {
+		return s.run.Result(), errors.New("the session has been run or closed; open another")
+	}
+	limited, cancel := s.limit(ctx)
+	defer cancel()
+
+	end, err := s.loop(limited)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		end, err = journal.End{Status: journal.Cancelled, Message: "The run was cancelled."}, nil
+	case limited.Err() != nil:
+		end, err = journal.End{Status: journal.Timeout, Message: fmt.Sprintf("The time limit of %s was reached.", s.options.Timeout)}, nil
+	default:
+		end = journal.End{Status: journal.Failed, Message: err.Error()}
+	}
+	end.AtMS = s.elapsedMS()
+	if unsaved := s.record(journal.Record{End: &end}); unsaved != nil && err == nil {
+		err = unsaved
+		s.run.End = &journal.End{Status: journal.Failed, Message: err.Error()}
+	}
+	return s.run.Result(), err
+}
+
+func (s *Session) loop(ctx context.Context) (journal.End, error) {
+	if err := s.record(journal.Record{Start: s.startRecord()}); err != nil {
+		return journal.End{}, err
+	}
+	if err := s.recordStep(ctx, "script", plan.Choice{}, s.opening, s.began); err != nil {
+		return journal.End{}, err
+	}
+	planner := s.planner()
+	for refusals := 0; ; {
+		// Step 1 only opens the app, so it does not count.
+		if limit := s.options.MaxSteps; limit > 0 && s.run.Last.N > limit {
+			return journal.End{Status: journal.MaxSteps, Message: fmt.Sprintf("The limit of %s was reached.", journal.Count(limit, "step"))}, nil
+		}
+		began := time.Now()
+		choice, err := planner.Next(ctx, plan.Turn{Page: s.page, Last: s.run.Last, Screenshot: s.camera.picture})
+		if err != nil || choice.Stop != "" {
+			return journal.End{Status: choice.Stop, Message: choice.Thought, Model: choice.Model}, err
+		}
+		done, err := s.perform(ctx, choice.Action)
+		if err == nil {
+			err = s.recordStep(ctx, planner.Name(), choice, done, began)
+		}
+		if err != nil {
+			return journal.End{}, err
+		}
+		if refusals++; !done.wasRefusedByHost() {
+			refusals = 0
+		}
+		if refusals == maxRefusals {
+			return journal.End{}, fmt.Errorf("%s has stopped answering; see whether the last steps crashed it, start it and run again", s.start.Host)
+		}
+	}
+}
+
+// maxRefusals is how many page loads in a row may find nobody listening.
+const maxRefusals = 3
+
+func (s *Session) startRecord() *journal.Start {
+	o := s.options
+	start := &journal.Start{
+		Version: journal.Version, Began: s.began, Command: string(o.Command), URL: s.start.String(), Task: o.Task, Persona: o.Persona,
+		Viewport: s.context.Viewport(), TimeoutMS: o.Timeout.Milliseconds(), MaxSteps: o.MaxSteps, AllowWrites: o.AllowWrites, Notes: o.Notes,
+	}
+	if o.Model != nil {
+		start.Model = o.Model.Name()
+		if o.Command == Run {
+			start.MaxSteps = o.MaxModelSteps
+		}
+	}
+	return start
+}
+
+// outcome is an action and what came of it.
+type outcome struct {
+	action browser.Action
+	// result reads back what was done or, if failed, why it was not.
+	result       string
+	failed       bool
+	before, page *browser.Page
+	events       []browser.Event
+}
+
+// perform guards, acts, settles and observes.
+func (s *Session) perform(ctx context.Context, action browser.Action) (outcome, error) {
+	done := outcome{action: action, before: s.page}
+	var err error
+	var refusal *browser.ActionError
+	s.camera.forget()
+	if done.result, err = s.context.Act(ctx, action); errors.As(err, &refusal) {
+		done.result, done.failed = refusal.Reason, true
+	} else if err != nil {
+		return done, err
+	}
+	if done.page, err = s.context.Observe(ctx); err != nil {
+		return done, err
+	}
+	s.page, done.events = done.page, s.context.Events()
+	return done, nil
+}
+
+func (o outcome) wasRefusedByHost() bool {
+	for _, event := range o.events {
+		if event.Resource == "Document" && strings.Contains(event.Text, "CONNECTION_REFUSED") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,141 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/idna"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// Command chooses who leads a session.
+type Command string
+
+const (
+	// Scan lets the explorer lead. A model, if there is one, follows it.
+	Scan Command = "scan"
+	// Run lets the model lead, or the explorer if there is no model.
+	Run Command = "run"
+)
+
+// Options describe a session. Only URL is required.
+type Options struct {
+	// Command is Run when empty.
+	Command Command
+	// URL is where to start. "localhost:3000" means http.
+	URL string
+	// Task, Persona and ExtraInstructions are for the model.
+	Task, Persona, ExtraInstructions string
+	// OutputDir gets a new folder for the run; it is ./peruse_output when empty.
+	OutputDir string
+
+	// Timeout bounds the whole session and MaxSteps its steps; 0 is no limit.
+	Timeout  time.Duration
+	MaxSteps int
+
+	// Model is nil for a session without one.
+	Model *llm.Client
+	// MaxModelSteps is 50 when 0.
+	MaxModelSteps int
+	// MaxElements caps the controls shown to the model; 0 is all.
+	MaxElements int
+	// MaxNudges is how often a looping model is nudged before the run is stuck.
+	MaxNudges int
+	// TextOnly shows the model no pictures.
+	TextOnly bool
+
+	Browser browser.Options
+	// StorageState is the path of a login saved by Playwright.
+	StorageState string
+
+	// AllowWrites, AllowRequests, AllowHosts and Rate are as in guard.Policy.
+	AllowWrites               bool
+	AllowRequests, AllowHosts []string
+	Rate                      float64
+
+	// Reports are the kinds of report that the journal must hold enough for.
+	Reports []string
+	// Watched saves more screenshots, for a live view.
+	Watched bool
+	// Notes go into the journal's start record.
+	Notes []string
+	// OnRecord, if set, gets each record once it is in the journal. It is
+	// called from Session.Run, which waits for it.
+	OnRecord func(journal.Record)
+}
+
+const defaultModelSteps = 50
+
+func (o *Options) fillDefaults() error {
+	if o.Command == "" {
+		o.Command = Run
+	}
+	if o.OutputDir == "" {
+		o.OutputDir = "peruse_output"
+	}
+	if o.MaxModelSteps == 0 {
+		o.MaxModelSteps = defaultModelSteps
+	}
+	switch {
+	case o.Command != Scan && o.Command != Run:
+		return fmt.Errorf("there is no command %q; use session.Scan or session.Run", o.Command)
+	case o.Model != nil:
+	case o.Task+o.Persona == "":
+		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone.")
+	case o.Command == Scan:
+		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone and the task and persona were not used.")
+		o.Task, o.Persona = "", ""
+	default:
+		return fmt.Errorf("a task or persona in your own words needs a model; start one with `ollama run %s`, name a server with --base-url, or use `peruse scan`", llm.RecommendedModel)
+	}
+	return nil
+}
+
+// ParseURL reads a start URL as people type it. Without a scheme, a domain name
+// alone means https and anything else http.
+func ParseURL(typed string) (*url.URL, error) {
+	const example = "write it as http://localhost:3000"
+	address := strings.TrimSpace(typed)
+	if address == "" {
+		return nil, errors.New("there is no URL to test; give one, as in `peruse scan localhost:3000`")
+	}
+	bare := !strings.Contains(address, "://")
+	if bare {
+		address = "http://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme == "" {
+		return nil, fmt.Errorf("%q is not a URL; %s", typed, example)
+	}
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fmt.Errorf("peruse tests only http and https, not %s; serve the app and give its address, such as http://localhost:3000", u.Scheme)
+	}
+	host := strings.ToLower(u.Hostname())
+	isAddress := net.ParseIP(host) != nil
+	if !isAddress {
+		// The browser reports hosts in this form, and the scope must match them.
+		host, err = idna.ToASCII(host)
+	}
+	port, _ := strconv.Atoi(u.Port())
+	if err != nil || strings.Trim(host, "0123456789.") == "" && !isAddress || host == "http" || host == "https" || u.Port() != "" && (port < 1 || port > 65535) {
+		return nil, fmt.Errorf("%q has no valid host and port; %s", u.Redacted(), example)
+	}
+	if !isAddress {
+		u.Host = strings.TrimSuffix(net.JoinHostPort(host, u.Port()), ":")
+	}
+	if bare && !isAddress && u.Port() == "" && strings.Contains(host, ".") && !strings.HasSuffix(host, ".localhost") {
+		u.Scheme = "https"
+	}
+	if u.Path == "" {
+		u.Path = "/"
+	}
+	return u, nil
+}

@@ -1,0 +1,160 @@
+// Package session is peruse's Go API. A session opens an app in a guarded
+// browser and runs the one loop (observe, plan, guard, act, settle, check,
+// record), writing each step to a journal from which package report makes the
+// reports.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/browser/guard"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// Session is one run against one app. It is not safe for concurrent use, but
+// separate sessions can run at once.
+type Session struct {
+	options Options
+	// start has no user name or password.
+	start *url.URL
+	began time.Time
+	dir   string
+
+	browser *browser.Browser
+	context *browser.Context
+	guard   *guard.Guard
+	journal *journal.Writer
+	run     journal.Run
+
+	// opening is the load of the start page, which Run records as step 1.
+	opening outcome
+	page    *browser.Page
+	camera  camera
+	ledger  ledger
+}
+
+// Open checks the options, starts the browser, loads the start page and makes
+// the run's folder. Its errors name the cause and the next step, and leave no
+// folder behind. The caller must Close the session.
+func Open(ctx context.Context, options Options) (_ *Session, err error) {
+	typed, err := ParseURL(options.URL)
+	if err != nil {
+		return nil, err
+	}
+	if err := options.fillDefaults(); err != nil {
+		return nil, err
+	}
+	start := *typed
+	start.User = nil
+	s := &Session{options: options, start: &start, began: time.Now(), ledger: newLedger()}
+	s.guard, err = guard.New(guard.Policy{
+		Start: s.start, AllowWrites: options.AllowWrites, AllowRequests: options.AllowRequests, AllowHosts: options.AllowHosts,
+		AllowSignOut: guard.AsksToSignOut(options.Task), Rate: options.Rate,
+	})
+	if err != nil {
+		return nil, err
+	}
+	storage, err := s.readStorage()
+	if err != nil {
+		return nil, err
+	}
+	if s.dir, err = newRunFolder(options.OutputDir, options.Command, s.began); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = s.Close()
+			_ = os.RemoveAll(s.dir)
+		}
+	}()
+
+	ctx, cancel := s.limit(ctx)
+	defer cancel()
+	if err = s.openBrowser(ctx, storage); err == nil {
+		err = s.openStartPage(ctx, typed)
+	}
+	if err != nil && errors.Is(context.Cause(ctx), errTimeUp) {
+		return nil, fmt.Errorf("%s had not loaded when the time limit of %s ran out; check the app, or raise --timeout", s.start, options.Timeout)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, s.openJournal()
+}
+
+func (s *Session) readStorage() (storage *browser.StorageState, err error) {
+	if s.options.StorageState == "" {
+		return storage, nil
+	}
+	storage, err = browser.ReadStorageState(s.options.StorageState)
+	if err == nil && !storage.Covers(s.start.Hostname()) {
+		err = fmt.Errorf("%s holds no login for %s; use the host name that it was saved with (localhost and 127.0.0.1 differ), or save it again", s.options.StorageState, s.start.Hostname())
+	}
+	return storage, err
+}
+
+func (s *Session) openBrowser(ctx context.Context, storage *browser.StorageState) (err error) {
+	if s.browser, err = browser.Launch(ctx, s.options.Browser); err != nil {
+		return err
+	}
+	s.context, err = s.browser.NewContext(ctx, browser.ContextOptions{Guard: s.guard, Storage: storage})
+	s.camera = camera{context: s.context, dir: s.dir}
+	return err
+}
+
+func (s *Session) openJournal() (err error) {
+	if s.journal, err = journal.Create(s.dir); err != nil {
+		return err
+	}
+	s.run.Dir = s.dir
+	if err := pointLatestAt(s.dir); err != nil {
+		s.options.Notes = append(s.options.Notes, fmt.Sprintf("The link \"latest\" was not updated: %v.", err))
+	}
+	return os.Mkdir(filepath.Join(s.dir, screenshotFolder), 0o750)
+}
+
+// Dir is the run's folder.
+func (s *Session) Dir() string { return s.dir }
+
+// Close ends the browser. The run's folder stays.
+func (s *Session) Close() error {
+	var err error
+	if s.browser != nil {
+		err = s.browser.Close()
+	}
+	if s.journal != nil {
+		err = errors.Join(err, s.journal.Close())
+		s.journal = nil
+	}
+	return err
+}
+
+var errTimeUp = errors.New("the time limit ran out")
+
+func (s *Session) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.options.Timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadlineCause(ctx, s.began.Add(s.options.Timeout), errTimeUp)
+}
+
+// record saves a record before anyone sees it.
+func (s *Session) record(record journal.Record) error {
+	if err := s.journal.Append(record); err != nil {
+		return err
+	}
+	s.run.Add(record)
+	if s.options.OnRecord != nil {
+		s.options.OnRecord(record)
+	}
+	return nil
+}
+
+func (s *Session) elapsedMS() int64 { return time.Since(s.began).Milliseconds() }

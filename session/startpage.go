@@ -1,0 +1,89 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/peruse/peruse/browser"
+)
+
+// openStartPage loads the start URL, and fails if there is no app to explore there.
+func (s *Session) openStartPage(ctx context.Context, typed *url.URL) (err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go s.failIfSilent(ctx, cancel)
+
+	// The browser remembers a URL's user and password, but scripts cannot fetch from a page that has them.
+	if typed.User != nil {
+		if _, err := s.perform(ctx, browser.Action{Kind: browser.Navigate, Text: typed.String()}); err != nil {
+			return err
+		}
+	}
+	s.opening, err = s.perform(ctx, browser.Action{Kind: browser.Navigate, Text: s.start.String()})
+	s.guard.Opened()
+	if err != nil {
+		return err
+	}
+	return s.startProblem()
+}
+
+// failIfSilent tells a host that ignores connections from an app that is slow
+// to build its first page, for which the browser waits much longer.
+func (s *Session) failIfSilent(ctx context.Context, fail context.CancelCauseFunc) {
+	const patience = 8 * time.Second
+	if proxy, _ := http.ProxyFromEnvironment(&http.Request{URL: s.start}); proxy != nil || s.options.Browser.CDPURL != "" {
+		return
+	}
+	dialer := net.Dialer{Timeout: patience}
+	connection, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(s.start.Hostname(), cmp.Or(s.start.Port(), s.start.Scheme)))
+	var failure net.Error
+	if err == nil {
+		_ = connection.Close()
+	} else if errors.As(err, &failure) && failure.Timeout() {
+		fail(fmt.Errorf("%s does not answer; check the address, and that this machine can reach it", s.start.Host))
+	}
+}
+
+func (s *Session) startProblem() error {
+	o := s.opening
+	if len(o.page.Controls) > 0 {
+		return nil
+	}
+	for _, event := range o.events {
+		if u, err := url.Parse(event.URL); err == nil && event.Kind == browser.OutOfScope {
+			return fmt.Errorf("%s leads to %s, which is outside the scope; start there, add --allow-host %s, or sign in with --storage-state", s.start, event.URL, u.Host)
+		}
+	}
+	switch status := o.page.Status; {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || strings.Contains(o.result, "INVALID_AUTH"):
+		return fmt.Errorf("%s asks for a login; pass one with --storage-state, or as http://USER:PASSWORD@%s", s.start, s.start.Host)
+	case status >= http.StatusBadRequest:
+		return fmt.Errorf("%s answers %d %s; check the path, and that the app has started properly", s.start, status, http.StatusText(status))
+	case o.failed:
+		return fmt.Errorf("cannot open %s: %s; %s", s.start, o.result, adviceFor(o.result))
+	}
+	return nil
+}
+
+func adviceFor(failure string) string {
+	for _, known := range []struct{ cause, advice string }{
+		{"CONNECTION_REFUSED", "start the app, or check the port"},
+		{"NAME_", "check the host's name"},
+		{"UNSAFE_PORT", "browsers refuse this port, so serve the app on another"},
+		{"SSL_PROTOCOL", "try http:// in place of https://"},
+		{"CERT_", "the certificate is not trusted, so use http or install it"},
+		{"ABORTED", "the address gives a download or no content, so give that of a page"},
+	} {
+		if strings.Contains(failure, known.cause) {
+			return known.advice
+		}
+	}
+	return "check that the app opens in your own browser"
+}

@@ -1,0 +1,67 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/check"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/plan"
+	"github.com/peruse/peruse/session/urlshape"
+)
+
+// recordStep checks an outcome and writes it to the journal with its findings.
+func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Choice, done outcome, began time.Time) error {
+	page := done.page
+	checked := check.Step{Action: done.action, Page: page, Events: done.events, First: s.run.Last.N == 0, Loaded: true, Changed: true}
+	if before := done.before; before != nil && !checked.First {
+		checked.Loaded = before.Document != page.Document || urlshape.Page(before.URL) != urlshape.Page(page.URL)
+		checked.Changed = checked.Loaded || differs(before, page)
+		checked.Operated, _ = controlOf(done.action, before)
+	}
+	step := journal.Step{
+		N: s.run.Last.N + 1, Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried,
+		Action: done.action, Result: done.result, Failed: done.failed, Changed: checked.Changed, Events: done.events,
+		URL: urlshape.Page(page.URL), Title: page.Title, State: stateOf(page), Skipped: s.ledger.newSkips(page),
+	}
+	// The blank tab after a crash is not one of the app's pages.
+	if page.Status == 0 && len(page.Controls) == 0 && s.run.Last.N > 0 {
+		step.URL, step.State = s.run.Last.URL, s.run.Last.State
+	}
+	findings, sightings := s.ledger.sort(check.Run(checked), done, step.N)
+	s.ledger.advance(done, checked)
+
+	if len(findings) > 0 || !s.run.States.Has(step.State) || step.Changed && (planner == "model" || s.options.Watched && s.camera.isDue()) {
+		var err error
+		if step.Screenshot, err = s.camera.save(ctx, step.N); err != nil {
+			return err
+		}
+	}
+	if control, found := controlOf(done.action, page); found && control.InView && !checked.Loaded && step.Screenshot != "" {
+		step.Box = &control.Box
+	}
+	step.AtMS, step.TookMS = s.elapsedMS(), time.Since(began).Milliseconds()
+
+	records := []journal.Record{{Step: &step}}
+	for _, finding := range findings {
+		finding.Screenshot = step.Screenshot
+		records = append(records, journal.Record{Finding: &finding})
+	}
+	for _, sighting := range sightings {
+		records = append(records, journal.Record{Sighting: &sighting})
+	}
+	for _, record := range records {
+		if err := s.record(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func controlOf(action browser.Action, page *browser.Page) (browser.Control, bool) {
+	if action.On.Locator == nil {
+		return browser.Control{}, false
+	}
+	return page.Find(*action.On.Locator)
+}
