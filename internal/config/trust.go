@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net"
-	"net/url"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/peruse/peruse/browser/install"
 	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/session"
 )
 
 // fileRule limits a setting in .env and peruse.yaml. Someone else may have
@@ -41,14 +41,11 @@ func installedOnly() *fileRule {
 }
 
 func isLoopback(address string) bool {
-	if !strings.Contains(address, "://") {
-		address = "http://" + address
-	}
-	parsed, err := url.Parse(address)
+	parsed, err := session.ParseURL(strings.NewReplacer("ws://", "http://", "wss://", "https://").Replace(address))
 	if err != nil {
 		return false
 	}
-	host := strings.ToLower(parsed.Hostname())
+	host := parsed.Hostname()
 	return strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback()
 }
 

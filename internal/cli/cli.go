@@ -1,0 +1,126 @@
+// Package cli is peruse's command line.
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// exitCode is an error for a command that has already said all there is to say.
+type exitCode int
+
+const (
+	exitResult    exitCode = 0
+	exitFailOn    exitCode = 1
+	exitNoResult  exitCode = 2
+	exitCancelled exitCode = 130
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// Main runs the command in args and returns its exit code.
+func Main(args []string) int {
+	ctx, stop := untilSignal()
+	defer stop()
+
+	root := rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	var code exitCode
+	if err == nil || errors.As(err, &code) {
+		return int(code)
+	}
+
+	code, end := exitNoResult, journal.End{Status: journal.Failed, Message: err.Error()}
+	if ctx.Err() != nil {
+		code, end = exitCancelled, journal.End{Status: journal.Cancelled, Message: "Cancelled before the first step."}
+	}
+	complain(end.Message)
+	// The flags may not have parsed, so the arguments themselves are asked.
+	if slices.Contains(args, "--json") || slices.Contains(args, "--json=true") {
+		printJSON((&journal.Run{End: &end}).Result())
+	}
+	return int(code)
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "peruse",
+		Short: "Explore a web app in Chromium and report what is wrong with it",
+		Long: "peruse explores a web app in Chromium, live in the terminal, and leaves a report.\n" +
+			"It needs no model to find errors, and by default it holds back the app's writes.",
+		Example: `  peruse demo
+  peruse scan localhost:3000
+  peruse run localhost:3000 --task "Find the cheapest lamp"`,
+		Version:           version(),
+		Args:              unknownCommand,
+		RunE:              func(root *cobra.Command, _ []string) error { return root.Help() },
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
+	})
+	root.AddCommand(scanCommand(), runCommand(), demoCommand(), installBrowserCommand())
+	return root
+}
+
+func unknownCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	next := "see `peruse --help`"
+	if similar := root.SuggestionsFor(args[0]); len(similar) > 0 {
+		next = fmt.Sprintf("did you mean `peruse %s`?", similar[0])
+	} else if strings.ContainsAny(args[0], ".:") {
+		next = "to look at an app, put `scan` before its address"
+	}
+	return fmt.Errorf("%q is not a command; %s", args[0], next)
+}
+
+// atMost refuses arguments beyond the first n.
+func atMost(n int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) > n {
+			return fmt.Errorf("unexpected argument %q; put quotes around a value with spaces, or see `%s --help`", args[n], command.CommandPath())
+		}
+		return nil
+	}
+}
+
+// version is what the Go toolchain stamped on the binary.
+func version() string {
+	var stamped string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		stamped = info.Main.Version
+	}
+	return cmp.Or(stamped, "(devel)")
+}
+
+// complain prints a message that may quote a page, a server or a file.
+func complain(message string) {
+	fmt.Fprintln(os.Stderr, "peruse:", inert.Line(message))
+}
+
+func printJSON(result journal.Result) {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(result); err != nil {
+		complain("cannot print the result: " + err.Error())
+	}
+}

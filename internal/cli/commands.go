@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/peruse/peruse/internal/config"
+	"github.com/peruse/peruse/session"
+)
+
+func scanCommand() *cobra.Command {
+	return exploring(config.Scan, session.Scan, &cobra.Command{
+		Short: "Find an app's errors, with or without a model",
+		Long: "Scan tries every control that it safely can, and reports exceptions, console errors\n" +
+			"and failed requests with the steps that lead to them.",
+		Example: `  peruse scan localhost:3000
+  peruse scan localhost:3000 --storage-state login.json --timeout 10m
+  peruse scan localhost:3000 --no-model --json --fail-on major`,
+	})
+}
+
+func runCommand() *cobra.Command {
+	return exploring(config.Run, session.Run, &cobra.Command{
+		Short: "Have a model do a task in an app, or explore it",
+		Long: "Run has a model carry out a task, and reports the errors met on the way.\n" +
+			"Without a task it explores, which needs no model.",
+		Example: `  peruse run localhost:3000 --task "Find the cheapest lamp"
+  peruse run localhost:3000 --task "Add a lamp to the cart" --allow-request 'POST /cart'
+  peruse run localhost:3000 --persona "a first-time visitor" --base-url http://localhost:8080/v1`,
+	})
+}
+
+// exploring completes a command that is pointed at the user's app.
+func exploring(name config.Command, kind session.Command, command *cobra.Command) *cobra.Command {
+	command.Use = string(name) + " URL"
+	command.Args = atMost(1)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			if command.Flags().Changed("url") {
+				return errors.New("the address is given both as an argument and as --url; keep one of them")
+			}
+			if err := command.Flags().Set("url", args[0]); err != nil {
+				return err
+			}
+		}
+		settings, err := loadSettings(name, command)
+		if err != nil {
+			return err
+		}
+		// A slip in the URL should not wait for a download or a model.
+		if _, err := session.ParseURL(settings.URL); err != nil {
+			return err
+		}
+		return explore(command.Context(), kind, settings)
+	}
+	config.AddFlags(command.Flags(), name)
+	return command
+}
+
+func loadSettings(name config.Command, command *cobra.Command) (config.Settings, error) {
+	return config.Load(name, command.Flags(), os.Environ(), ".")
+}

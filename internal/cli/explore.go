@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/internal/config"
+	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/session"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/ui"
+)
+
+// explore does one run, shows it and writes its reports.
+func explore(ctx context.Context, command session.Command, settings config.Settings) error {
+	options, err := sessionOptions(ctx, command, settings)
+	if err != nil {
+		return err
+	}
+	records := make(chan journal.Record)
+	options.OnRecord = func(record journal.Record) { records <- record }
+	opened, err := session.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+
+	runCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var runErr error // safe to read once records is closed
+	go func() {
+		defer close(records)
+		defer func() { _ = opened.Close() }() // each record is already on disk
+		_, runErr = opened.Run(runCtx)
+	}()
+	documents, showErr := show(ctx, settings, opened.Dir(), records, cancel)
+
+	run, err := journal.Load(opened.Dir())
+	if err != nil {
+		return errors.Join(runErr, err)
+	}
+	ui.Summary(proseOutput(settings), run, documents)
+	result := run.Result()
+	if settings.JSON {
+		printJSON(result)
+	}
+	if err := errors.Join(runErr, showErr); err != nil {
+		complain(err.Error())
+		return exitNoResult
+	}
+	code, reason := outcome(result, command == session.Run && settings.Task != "", settings.FailOn)
+	if reason != "" {
+		complain(reason)
+	}
+	return code
+}
+
+// sessionOptions finds the browser and the model that the settings ask for.
+func sessionOptions(ctx context.Context, command session.Command, settings config.Settings) (session.Options, error) {
+	path, err := browserPath(ctx, settings)
+	if err != nil {
+		return session.Options{}, err
+	}
+	var model *llm.Client
+	if !settings.NoModel {
+		if model, err = llm.Connect(ctx, settings.Model); err != nil && !errors.Is(err, llm.ErrNoServer) {
+			return session.Options{}, err
+		}
+	}
+	return session.Options{
+		Command:           command,
+		URL:               settings.URL,
+		Task:              settings.Task,
+		Persona:           settings.Persona,
+		ExtraInstructions: settings.ExtraInstructions,
+		OutputDir:         settings.OutputDir,
+		Timeout:           settings.Timeout,
+		MaxSteps:          settings.MaxSteps,
+		MaxModelSteps:     settings.MaxModelSteps,
+		MaxElements:       settings.MaxElements,
+		MaxNudges:         settings.MaxNudges,
+		TextOnly:          settings.Mode == config.ModeFast,
+		Model:             model,
+		Browser:           browser.Options{Path: path, CDPURL: settings.CDPURL, Visible: !settings.Headless},
+		AllowWrites:       settings.AllowWrites,
+		AllowRequests:     settings.AllowRequests,
+		AllowHosts:        settings.AllowHosts,
+		Rate:              settings.Rate,
+		StorageState:      settings.StorageState,
+		Reports:           settings.Report.Kinds,
+		Watched:           interactive(settings),
+		Notes:             settings.Notes,
+	}, nil
+}
+
+// show follows the run until records is closed, and writes its reports.
+func show(ctx context.Context, settings config.Settings, dir string, records <-chan journal.Record, cancel func()) ([]report.Document, error) {
+	writeReports := sync.OnceValues(func() ([]report.Document, error) { return report.Write(dir, settings.Report) })
+	if !interactive(settings) {
+		ui.Plain(proseOutput(settings), records, settings.Verbose)
+		return writeReports()
+	}
+	err := ui.Live(ctx, ui.Options{Dir: dir, Records: records, Cancel: cancel, Reports: writeReports, Preview: settings.Preview})
+	if err != nil && !errors.Is(err, ui.ErrInterrupted) && ctx.Err() == nil {
+		documents, _ := writeReports() // err holds its error
+		return documents, err
+	}
+	return writeReports()
+}
+
+// interactive reports whether there is a user at a terminal who wants a screen.
+func interactive(settings config.Settings) bool {
+	return !settings.JSON && !settings.Plain && isTerminal(os.Stdin) && isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// proseOutput is where text for people goes. --json keeps standard output for the result.
+func proseOutput(settings config.Settings) *os.File {
+	if settings.JSON {
+		return os.Stderr
+	}
+	return os.Stdout
+}

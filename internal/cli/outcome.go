@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/peruse/peruse/internal/config"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// outcome gives the exit code of a run that did not fail, and the reason for a
+// code that the summary does not explain.
+func outcome(result journal.Result, hadTask bool, failOn string) (code exitCode, reason string) {
+	switch {
+	case result.Status == journal.Cancelled:
+		return exitCancelled, ""
+	case result.Status == journal.Stuck:
+		return exitNoResult, "the model got stuck; give it a narrower task, --extra-instructions or a larger model"
+	case hadTask && result.Status == journal.MaxSteps:
+		return exitNoResult, "the task was not finished within the step limit; raise --max-steps or narrow the task"
+	case hadTask && result.Status == journal.Timeout:
+		return exitNoResult, "the task was not finished in time; raise --timeout or narrow the task"
+	case result.Steps == 0:
+		return exitNoResult, "the run ended before its first step, so nothing was checked; raise --timeout"
+	}
+	if n := countFailing(result.Findings, failOn); n > 0 {
+		return exitFailOn, fmt.Sprintf("%s met --fail-on %s", journal.Count(n, "finding"), failOn)
+	}
+	return exitResult, ""
+}
+
+func countFailing(findings []journal.Finding, failOn string) int {
+	if failOn == config.NeverFail {
+		return 0
+	}
+	n := 0
+	for _, finding := range findings {
+		if finding.Proof != journal.Opinion && finding.Severity.Rank() <= journal.Severity(failOn).Rank() {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,12 @@
+// Peruse explores a web app in Chromium and reports what is wrong with it.
+package main
+
+import (
+	"os"
+
+	"github.com/peruse/peruse/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:]))
+}
