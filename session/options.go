@@ -14,6 +14,7 @@ import (
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/plan"
 )
 
 // Command chooses who leads a session.
@@ -40,6 +41,9 @@ type Options struct {
 	// Timeout bounds the whole session and MaxSteps its steps; 0 is no limit.
 	Timeout  time.Duration
 	MaxSteps int
+
+	// Planner, if set, chooses the actions in place of the explorer and the model.
+	Planner plan.Planner
 
 	// Model is nil for a session without one.
 	Model *llm.Client
@@ -87,7 +91,7 @@ func (o *Options) fillDefaults() error {
 	switch {
 	case o.Command != Scan && o.Command != Run:
 		return fmt.Errorf("there is no command %q; use session.Scan or session.Run", o.Command)
-	case o.Model != nil:
+	case o.Model != nil || o.Planner != nil:
 	case o.Task+o.Persona == "":
 		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone.")
 	case o.Command == Scan:

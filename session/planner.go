@@ -16,6 +16,9 @@ const findErrors = "Find errors in this app: use its features, fill in its forms
 
 func (s *Session) planner() plan.Planner {
 	o := s.options
+	if o.Planner != nil {
+		return o.Planner
+	}
 	if o.Model == nil {
 		return explore.New()
 	}
