@@ -7,7 +7,6 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 
 type demoFlags struct {
 	serve bool
-	port  uint16
+	port  string
 	fixed []string
 }
 
@@ -37,7 +36,7 @@ func demoCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return runDemo(command, flags) },
 	}
 	command.Flags().BoolVar(&flags.serve, "serve", false, "only serve the shop, until interrupted")
-	command.Flags().Uint16Var(&flags.port, "port", 0, "serve on port `N`, else on a free one")
+	command.Flags().StringVar(&flags.port, "port", "", "serve on port `N`, else on a free one")
 	command.Flags().StringSliceVar(&flags.fixed, "fix", nil, "switch the fault `NAME` off; repeatable")
 	config.AddFlags(command.Flags(), config.Demo)
 	return command
@@ -64,7 +63,7 @@ func runDemo(command *cobra.Command, flags demoFlags) error {
 	if err != nil {
 		return err
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:"+strconv.Itoa(int(flags.port)))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", flags.port))
 	if err != nil {
 		return fmt.Errorf("cannot serve the shop (%w); choose another --port, or leave it out", err)
 	}

@@ -44,6 +44,9 @@ func explore(ctx context.Context, command session.Command, settings config.Setti
 	if err != nil {
 		return errors.Join(runErr, err)
 	}
+	if run.End == nil && runErr != nil { // the journal itself could not be written
+		run.End = &journal.End{Status: journal.Failed, AtMS: run.Last.AtMS, Message: runErr.Error()}
+	}
 	ui.Summary(proseOutput(settings), run, documents)
 	result := run.Result()
 	if settings.JSON {
