@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"charm.land/bubbles/v2/progress"
+	"charm.land/huh/v2"
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/peruse/peruse/internal/config"
+	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/themes"
+)
+
+func checkVLMCommand() *cobra.Command {
+	var pull bool
+	runFlags := pflag.NewFlagSet("run", pflag.ContinueOnError)
+	config.AddFlags(runFlags, config.Run)
+	command := &cobra.Command{
+		Use:   "check-vlm",
+		Short: "Check the model server and model, and say how to fix them",
+		Long: "Check-vlm tries the model that scan and run would use: its server, vision, schema support,\n" +
+			"context size and speed. It offers to download a model that Ollama lacks.",
+		Example: `  peruse check-vlm
+  peruse check-vlm --model qwen3-vl:8b-instruct --pull
+  peruse check-vlm --base-url http://localhost:8080/v1 --json`,
+		Args: atMost(0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			// A saved no-model would skip the rules on where the key may go.
+			if err := runFlags.Set("no-model", "false"); err != nil {
+				return err
+			}
+			settings, err := config.Load(config.Run, runFlags, os.Environ(), ".")
+			if err != nil {
+				return err
+			}
+			return checkVLM(command, settings, pull)
+		},
+	}
+	command.Flags().SortFlags = false
+	for _, name := range []string{"backend", "model", "base-url", "reasoning", "json"} {
+		command.Flags().AddFlag(runFlags.Lookup(name))
+	}
+	command.Flags().BoolVar(&pull, "pull", false, "download a missing Ollama model without asking")
+	return command
+}
+
+func checkVLM(command *cobra.Command, settings config.Settings, pull bool) error {
+	ctx := command.Context()
+	list := checklist{out: command.OutOrStdout(), live: interactive(settings)}
+	if settings.JSON {
+		list.out = command.ErrOrStderr()
+	}
+	for _, note := range settings.Notes {
+		list.print(inert.Line(note))
+	}
+	diagnosis := list.diagnose(ctx, settings.Model)
+	if download, agreed := chooseDownload(ctx, diagnosis.Downloads, pull, list.live); agreed {
+		if err := list.download(ctx, download); err != nil {
+			failure := llm.Check{Name: "download", Status: llm.Failed, Detail: err.Error()}
+			diagnosis.Checks = append(diagnosis.Checks, failure)
+			list.show(failure)
+		} else {
+			settings.Model.Model = download.Model
+			diagnosis = list.diagnose(ctx, settings.Model)
+		}
+	}
+	if settings.JSON {
+		encoded, err := json.MarshalIndent(diagnosis, "", "  ")
+		if err != nil {
+			return err
+		}
+		_, _ = fmt.Fprintf(command.OutOrStdout(), "%s\n", encoded)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return exitCancelled
+	case !diagnosis.Usable:
+		list.print("\nNo model is ready. `peruse scan` works without one.")
+		return exitNoResult
+	}
+	list.print(fmt.Sprintf("\nReady: --backend %s --model %s", diagnosis.Backend, inert.ShellWord(diagnosis.Model)))
+	return nil
+}
+
+// chooseDownload asks which offer to take. With pull it takes the last, which
+// is the name that the user gave rather than a guess at what was meant.
+func chooseDownload(ctx context.Context, offers []llm.Download, pull, canAsk bool) (llm.Download, bool) {
+	if len(offers) == 0 || !pull && !canAsk {
+		return llm.Download{}, false
+	}
+	if pull {
+		return offers[len(offers)-1], true
+	}
+	var options []huh.Option[llm.Download]
+	for _, offer := range offers {
+		options = append(options, huh.NewOption("Download "+inert.Line(offer.Model), offer))
+	}
+	chosen := offers[0]
+	question := huh.NewSelect[llm.Download]().
+		Title("Have Ollama download a model? It takes some gigabytes.").
+		Options(append(options, huh.NewOption("Not now", llm.Download{}))...).
+		Value(&chosen)
+	err := huh.NewForm(huh.NewGroup(question)).RunWithContext(ctx)
+	return chosen, err == nil && slices.Contains(offers, chosen)
+}
+
+// checklist prints checks as they end. When live, its last line shows what is under way.
+type checklist struct {
+	out  io.Writer
+	live bool
+}
+
+func (c checklist) diagnose(ctx context.Context, cfg llm.Config) llm.Diagnosis {
+	defer c.status("")
+	c.status("  looking for the server…")
+	return llm.Diagnose(ctx, cfg, func(check llm.Check) {
+		c.show(check)
+		c.status("  asking the model…")
+	})
+}
+
+func (c checklist) download(ctx context.Context, download llm.Download) error {
+	defer c.status("")
+	c.print("\nDownloading " + inert.Line(download.Model))
+	bar := progress.New(progress.WithDefaultBlend())
+	return download.Run(ctx, func(p llm.Progress) {
+		if p.Total > 0 {
+			c.status(fmt.Sprintf("%s  %s of %s", bar.ViewAs(float64(p.Completed)/float64(p.Total)),
+				humanize.Bytes(uint64(p.Completed)), humanize.Bytes(uint64(p.Total))))
+		}
+	})
+}
+
+func (c checklist) show(check llm.Check) {
+	theme := themes.Terminal()
+	sign := map[llm.Status]string{
+		llm.Passed: theme.Good.Bold("✓"), llm.Warning: theme.Minor.Bold("!"), llm.Failed: theme.Critical.Bold("✗"),
+	}[check.Status]
+	c.print(fmt.Sprintf("%s %-8s %s", sign, check.Name, inert.Line(check.Detail)))
+	if check.Fix != "" {
+		c.print(fmt.Sprintf("%-10s %s", "", theme.Link.Paint("→ "+inert.Line(check.Fix))))
+	}
+}
+
+func (c checklist) print(line string) {
+	c.status("")
+	_, _ = lipgloss.Fprintln(c.out, line)
+}
+
+// status rewrites the last line. Wrapping is off meanwhile, since a wrapped line cannot be rewritten.
+func (c checklist) status(line string) {
+	if c.live {
+		_, _ = io.WriteString(c.out, "\r"+ansi.EraseEntireLine+ansi.ResetModeAutoWrap)
+		_, _ = lipgloss.Fprint(c.out, line)
+		_, _ = io.WriteString(c.out, ansi.SetModeAutoWrap)
+	}
+}
