@@ -10,7 +10,11 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-const maxPlaces = 10
+const (
+	maxPlaces = 10
+	// indexFrom is the number of findings from which a list of them comes first.
+	indexFrom = 3
+)
 
 func composeBugs(p *page, run *journal.Run) {
 	bugs := run.Findings()
@@ -31,6 +35,11 @@ func composeBugs(p *page, run *journal.Run) {
 
 	if len(bugs) > 0 {
 		p.heading(2, "Findings")
+	}
+	if len(bugs) >= indexFrom {
+		p.add(numbered(bugs, func(bug journal.Finding) string {
+			return fmt.Sprintf("**%s** · %s", inert.Markdown(string(bug.Severity)), inert.Markdown(bug.Title))
+		}))
 	}
 	for i, bug := range bugs {
 		p.heading(3, fmt.Sprintf("%d. %s", i+1, inert.Markdown(bug.Title)))
@@ -66,7 +75,7 @@ func composeTask(p *page, run *journal.Run) {
 func composeFinding(p *page, finding journal.Finding) {
 	p.add(facts(finding))
 	if len(finding.Steps) > 0 {
-		p.add("**Steps to reproduce**", numbered(finding.Steps))
+		p.add("**Steps to reproduce**", numbered(finding.Steps, inert.Markdown))
 	}
 	if block := evidence(finding); block != "" {
 		p.add("**Evidence**", block)

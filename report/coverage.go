@@ -20,7 +20,7 @@ func AllowAdvice(run *journal.Run) string {
 	if run.Start.AllowWrites {
 		return "--allow-writes covers only loopback and the hosts in scope. To send these too, add:"
 	}
-	return "If the app's data may change, add --allow-writes, or allow them one by one:"
+	return "If data may change, add --allow-writes for the hosts in scope, or allow each:"
 }
 
 func composeCoverage(p *page, run *journal.Run) {

@@ -61,10 +61,10 @@ func bullets[T any](items []T, limit int, format func(T) string) string {
 	return strings.Join(lines, "\n")
 }
 
-func numbered(texts []string) string {
-	lines := make([]string, len(texts))
-	for i, text := range texts {
-		lines[i] = fmt.Sprintf("%d. %s", i+1, inert.Markdown(text))
+func numbered[T any](items []T, format func(T) string) string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = fmt.Sprintf("%d. %s", i+1, format(item))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -69,7 +69,10 @@ func scan() []journal.Record {
 			Evidence: "TypeError: items[0] is undefined\n    at total (cart.js:12:7)", Proof: journal.Reproduced,
 			Steps: []string{"go to " + app + "/", `click link "Cart"`}, Screenshot: "shots/3.jpg",
 		}},
-		end(journal.Timeout, ""),
+		{Finding: &journal.Finding{
+			ID: "d4", Kind: "layout", Severity: journal.Minor, Title: "The total is hard to find", URL: app + "/cart", Proof: journal.Opinion,
+		}},
+		end(journal.Timeout, "The time limit was reached."),
 	}
 }
 
@@ -181,7 +184,7 @@ func TestResultIsWrittenWithoutAnyReport(t *testing.T) {
 	if err := json.Unmarshal(saved, &result); err != nil {
 		t.Fatal(err)
 	}
-	if result.Status != journal.Timeout || result.Steps != 3 || len(result.Findings) != 3 || len(result.HeldWrites) != 2 {
+	if result.Status != journal.Timeout || result.Steps != 3 || len(result.Findings) != 4 || len(result.HeldWrites) != 2 {
 		t.Errorf("got %s", saved)
 	}
 }
@@ -204,6 +207,8 @@ func runSaying(s string) []journal.Record {
 			Events: []browser.Event{{Kind: browser.WriteHeld, Text: s}, {Kind: browser.OutOfScope, URL: s}},
 		}},
 		{Finding: &journal.Finding{ID: s, Kind: s, Severity: journal.Major, Title: s, URL: s, Evidence: s, Steps: []string{s, s}, Places: []string{s, s}, Screenshot: s}},
+		{Finding: &journal.Finding{Severity: journal.Minor, Title: s}},
+		{Finding: &journal.Finding{Severity: journal.Minor, Title: s}},
 		{Finding: &journal.Finding{Severity: journal.Info, ID: s, Kind: s, Title: s, Evidence: s, Places: []string{s}}},
 		{End: &journal.End{Status: journal.Completed, Message: s, Model: &journal.ModelCall{}}},
 	}

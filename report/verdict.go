@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -93,6 +94,9 @@ func ending(run *journal.Run) string {
 		journal.Stuck:     "Got stuck",
 		journal.Cancelled: "Cancelled",
 	}[run.End.Status], "Failed")
+	if run.End.Message != "" && slices.Contains([]journal.Status{journal.MaxSteps, journal.Timeout, journal.Cancelled}, run.End.Status) {
+		how = "Stopped" // the message says why
+	}
 	text := fmt.Sprintf("%s after %s.", how, (time.Duration(run.End.AtMS) * time.Millisecond).Round(100*time.Millisecond))
 	if run.End.Message != "" && answer(run) == "" {
 		text += " " + inert.Markdown(run.End.Message)

@@ -53,7 +53,7 @@ func For(dark bool) Theme {
 	return Theme{
 		Text: "#262626", Muted: "#646a82", Border: "#b9bdcf",
 		Accent: "#5f3fe0", Link: "#08708f", Thought: "#8f3aab", Good: "#0d7a48",
-		Critical: "#d7005f", Major: "#b54d00", Minor: "#866a00",
+		Critical: "#d7005f", Major: "#b54d00", Minor: "#6b6400",
 	}
 }
 

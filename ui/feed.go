@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"maps"
 	"sync"
 	"time"
 
@@ -17,6 +18,9 @@ type feed struct {
 	mu              sync.Mutex
 	run             journal.Run
 	steps, coverage []row
+	// shot is the latest picture. It stands in for steps that have none.
+	shot         shot
+	findingShots map[string]shot
 }
 
 // snapshot is the run at one moment.
@@ -26,13 +30,15 @@ type snapshot struct {
 	end      *journal.End
 	shot     shot
 	findings []journal.Finding
+	// findingShots holds the picture of each finding by its id.
+	findingShots map[string]shot
 
 	pages, held, modelCalls, tokens int
 	// closed is set once no more records will come.
 	closed bool
 }
 
-// shot is the picture that goes with a step.
+// shot is a screenshot and the step at which it was taken.
 type shot struct {
 	step   int
 	url    string
@@ -40,15 +46,15 @@ type shot struct {
 	target browser.Box
 }
 
-func startFeed(records <-chan journal.Record) *feed {
-	f := &feed{done: make(chan struct{})}
-	go func() {
-		defer close(f.done)
-		for record := range records {
-			f.add(record)
-		}
-	}()
-	return f
+func newFeed() *feed {
+	return &feed{done: make(chan struct{}), findingShots: map[string]shot{}}
+}
+
+func (f *feed) drain(records <-chan journal.Record) {
+	defer close(f.done)
+	for record := range records {
+		f.add(record)
+	}
 }
 
 func (f *feed) closed() bool {
@@ -65,7 +71,10 @@ func (f *feed) add(record journal.Record) {
 	defer f.mu.Unlock()
 	pages, held, blocked := f.run.URLs.Len(), f.run.HeldWrites.Len(), f.run.Blocked.Len()
 	f.run.Add(record)
-	at, start := f.latestShot(), f.run.Start.URL
+	if record.Step != nil && record.Step.Screenshot != "" {
+		f.shot = shotOf(record.Step)
+	}
+	at, start := f.shot, f.run.Start.URL
 
 	switch {
 	case record.Start != nil:
@@ -73,11 +82,15 @@ func (f *feed) add(record journal.Record) {
 			f.steps = append(f.steps, remarkRow{text: clean(note)})
 		}
 	case record.Finding != nil:
-		f.steps = append(f.steps, alertRow{newFindingRow(*record.Finding, start)})
+		if finding := record.Finding; finding.Screenshot != at.path {
+			at = shot{step: finding.Step, url: finding.URL, path: finding.Screenshot}
+		}
+		f.findingShots[record.Finding.ID] = at
+		f.steps = append(f.steps, alertRow{findingRow{shot: at, finding: *record.Finding}})
 	case record.End != nil && record.End.Message != "":
 		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.End.Message)})
 	case record.Step != nil:
-		f.steps = append(f.steps, newStepRow(*record.Step, at))
+		f.steps = append(f.steps, newStepRow(*record.Step, at, start))
 		cover := func(kind coverageKind, text, detail string) {
 			f.coverage = append(f.coverage, coverageRow{shot: at, kind: kind, text: clean(text), detail: clean(detail)})
 		}
@@ -104,10 +117,10 @@ func since(list *journal.List, n int) []string {
 	return list.Items()[n:]
 }
 
-func (f *feed) latestShot() shot {
-	at := shot{step: f.run.Last.N, url: f.run.Last.URL, path: f.run.Screenshot}
-	if f.run.Last.Box != nil {
-		at.target = *f.run.Last.Box
+func shotOf(step *journal.Step) shot {
+	at := shot{step: step.N, url: step.URL, path: step.Screenshot}
+	if step.Box != nil {
+		at.target = *step.Box
 	}
 	return at
 }
@@ -119,7 +132,8 @@ func (f *feed) take() (now snapshot, steps, coverage []row) {
 	defer f.mu.Unlock()
 	steps, coverage, f.steps, f.coverage = f.steps, f.coverage, nil, nil
 	return snapshot{
-		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.latestShot(), findings: f.run.Findings(),
+		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.shot,
+		findings: f.run.Findings(), findingShots: maps.Clone(f.findingShots),
 		pages: f.run.URLs.Len(), held: f.run.HeldWrites.Len(),
 		modelCalls: f.run.ModelCalls, tokens: f.run.PromptTokens + f.run.CompletionTokens,
 		closed: closed,

@@ -23,10 +23,6 @@ type findingRow struct {
 	start   string
 }
 
-func newFindingRow(finding journal.Finding, start string) findingRow {
-	return findingRow{shot: shot{step: finding.Step, url: finding.URL, path: finding.Screenshot}, finding: finding, start: start}
-}
-
 // showFindings replaces the rows of l. A new finding may sort above the picked
 // one, so the pick follows its id.
 func showFindings(l *list, run snapshot) {
@@ -36,7 +32,7 @@ func showFindings(l *list, run snapshot) {
 	}
 	l.rows = l.rows[:0]
 	for _, finding := range run.findings {
-		l.rows = append(l.rows, newFindingRow(finding, run.start.URL))
+		l.rows = append(l.rows, findingRow{shot: run.findingShots[finding.ID], finding: finding, start: run.start.URL})
 	}
 }
 

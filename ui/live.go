@@ -60,7 +60,8 @@ func Live(ctx context.Context, options Options) error {
 	options.Cancel = sync.OnceFunc(options.Cancel)
 	options.Reports = sync.OnceValues(options.Reports)
 
-	feed := startFeed(options.Records)
+	feed := newFeed()
+	go feed.drain(options.Records)
 	err := show(ctx, options, feed)
 	if !feed.closed() {
 		options.Cancel()

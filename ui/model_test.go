@@ -20,7 +20,7 @@ import (
 
 // idleModel is a view whose commands are never run, so it needs no terminal.
 func idleModel(preview string) *model {
-	return newModel(Options{Preview: preview, Cancel: func() {}}, &feed{}, &screen{File: os.Stdout})
+	return newModel(Options{Preview: preview, Cancel: func() {}}, newFeed(), &screen{File: os.Stdout})
 }
 
 func stepSaying(n int, text string) journal.Record {
@@ -102,7 +102,7 @@ func TestAReportWrapsLongWords(t *testing.T) {
 }
 
 func BenchmarkFeed(b *testing.B) {
-	var f feed
+	f := newFeed()
 	for n := 1; b.Loop(); n++ {
 		f.add(stepSaying(n, "http://localhost:3000/cart"))
 	}

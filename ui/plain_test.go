@@ -63,13 +63,13 @@ func TestSummarySaysWhatWasFoundAndLeftAlone(t *testing.T) {
 1 finding (1 major) in 2 steps on 2 pages (1.5s).
 
 Findings
-  major    Total is NaN (unproven, on /cart)
+  ▲ major    Total is NaN (unproven, on /cart)
 
 Skipped controls
   button "Delete" on /cart: says "delete"
 
 Held writes never reached the server.
-If the app's data may change, add --allow-writes, or allow them one by one:
+If data may change, add --allow-writes for the hosts in scope, or allow each:
   --allow-request 'POST /cart'
 
 Bug report: out/1/bugs.md

@@ -13,6 +13,7 @@ const (
 	// While it follows the run, the preview rests between pictures for this many
 	// times as long as the last one took, to leave the processor to the browser.
 	restFactor = 3
+	maxRest    = 500 * time.Millisecond
 	// A screenshot may still be on its way to the disk.
 	retryAfter = 500 * time.Millisecond
 )
@@ -72,7 +73,7 @@ func (p *preview) clear() {
 }
 
 func (p *preview) receive(msg drawnMsg) tea.Cmd {
-	p.busy, p.restUntil = false, time.Now().Add(restFactor*msg.took)
+	p.busy, p.restUntil = false, time.Now().Add(min(restFactor*msg.took, maxRest))
 	if msg.err != nil {
 		p.failed, p.retryAt = msg.request, time.Now().Add(retryAfter)
 		if msg.request == p.wanted {

@@ -20,15 +20,19 @@ const (
 // stepRow is a step, cut down to what is shown of it.
 type stepRow struct {
 	shot
+	n                                    int
 	action, thought, result, nudge, cost string
 	held                                 []string
 	tookMS                               int64
 	failed, changed                      bool
 }
 
-func newStepRow(step journal.Step, at shot) stepRow {
+func newStepRow(step journal.Step, at shot, start string) stepRow {
+	if step.Action.Kind == browser.Navigate {
+		step.Action.Text = shortURL(step.Action.Text, start)
+	}
 	r := stepRow{
-		shot: at, action: clean(step.Action.String()), thought: clean(step.Thought), result: clean(step.Result),
+		shot: at, n: step.N, action: clean(step.Action.String()), thought: clean(step.Thought), result: clean(step.Result),
 		tookMS: step.TookMS, failed: step.Failed, changed: step.Changed,
 	}
 	if call := step.Model; call != nil {
@@ -61,7 +65,7 @@ func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
 	}
 
 	timing := took(r.tookMS)
-	number := fmt.Sprintf("%*d ", stepIndent-1, r.step)
+	number := fmt.Sprintf("%*d ", stepIndent-1, r.n)
 	action := wrap(r.action, width-len(number)-len(timing)-1, openLines)
 	if !open {
 		action = []string{r.action}
@@ -76,7 +80,9 @@ func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
 		lines = append(lines, signed(colour, stepIndent, sign, text, width, limit)...)
 	}
 	add(theme.Minor, "!", r.nudge, limit(2))
-	add(theme.Thought, "“", r.thought, limit(3))
+	if open || r.cost != "" { // the explorer's reasons only repeat its next step
+		add(theme.Thought, "“", r.thought, limit(3))
+	}
 	add(resultColour, resultSign, r.result, limit(1))
 	for _, held := range r.held {
 		add(theme.Minor, heldSign, held, limit(1))

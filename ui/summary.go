@@ -31,7 +31,7 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 	}
 
 	section(theme.Text.Bold("Findings"), firstOf(run.Findings(), summaryFindings, func(finding journal.Finding) string {
-		return fmt.Sprintf("%s %s (%s, on %s)", theme.Severity(finding.Severity).Bold(fmt.Sprintf("%-8s", clean(string(finding.Severity)))),
+		return fmt.Sprintf("%s %-8s %s (%s, on %s)", theme.Severity(finding.Severity).Paint(findingSign), clean(string(finding.Severity)),
 			clean(finding.Title), clean(string(finding.Proof)), places(finding, run.Start.URL))
 	}))
 	section(theme.Text.Bold("Skipped controls"), firstOf(run.Skipped, summaryListed, func(skip journal.Skip) string {

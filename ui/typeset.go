@@ -19,7 +19,8 @@ import (
 )
 
 var (
-	styleOrLink = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)`)
+	styleOrLink       = regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\]8;[^\a\x1b]*(?:\a|\x1b\\)`)
+	opensWithSeverity = regexp.MustCompile(`^(\d+\. )?([a-z]+) · `)
 
 	protectSpan  = strings.NewReplacer("&", "&amp;")
 	protectBlock = strings.NewReplacer(`\`, `\\`)
@@ -39,7 +40,7 @@ func typeset(document report.Document, theme themes.Theme, width int) []string {
 	}
 	lines := []string{""}
 	for line := range strings.SplitSeq(strings.Trim(rendered, "\n"), "\n") {
-		lines = append(lines, badgeSeverity(keepStyles(line), theme))
+		lines = append(lines, markSeverity(keepStyles(line), theme))
 	}
 	return lines
 }
@@ -52,15 +53,19 @@ func fileURL(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
-// badgeSeverity colours the severity that opens a finding's line of facts,
-// which Markdown has no way to do.
-func badgeSeverity(line string, theme themes.Theme) string {
-	word, _, found := strings.Cut(ansi.Strip(line), " · ")
-	severity := journal.Severity(word)
-	if !found || severity.Rank() < 0 {
+// markSeverity colours the severity that opens a line about a finding, which
+// Markdown has no way to do: a badge under its heading, and a word in a list.
+func markSeverity(line string, theme themes.Theme) string {
+	match := opensWithSeverity.FindStringSubmatch(ansi.Strip(line))
+	if match == nil || journal.Severity(match[2]).Rank() < 0 {
 		return line
 	}
-	return theme.Severity(severity).Badge(word) + ansi.TruncateLeft(line, len(word), "")
+	number, word := match[1], match[2]
+	colour, rest := theme.Severity(journal.Severity(word)), ansi.TruncateLeft(line, len(number+word), "")
+	if number == "" {
+		return colour.Badge(word) + rest
+	}
+	return theme.Text.Paint(number) + colour.Bold(word) + rest
 }
 
 // protectCode escapes what glamour wrongly unescapes in code, where it would

@@ -99,12 +99,14 @@ func (r Request) targetIn(size image.Point) image.Rectangle {
 	).Intersect(image.Rectangle{Max: size})
 }
 
+func markColour() color.Color { return color.NRGBA{R: 0xff, G: 0x1f, B: 0x8f, A: 0xff} }
+
 // outline draws a frame of the given thickness around the target.
 func outline(canvas *image.NRGBA, target image.Rectangle, thickness int) {
 	if target.Empty() {
 		return
 	}
-	ink := image.NewUniform(color.NRGBA{R: 0xff, G: 0x1f, B: 0x8f, A: 0xff})
+	ink := image.NewUniform(markColour())
 	outer := target.Inset(-thickness).Intersect(canvas.Bounds())
 	for _, side := range []image.Rectangle{
 		image.Rect(outer.Min.X, outer.Min.Y, outer.Max.X, outer.Min.Y+thickness),

@@ -2,10 +2,12 @@ package picture
 
 import (
 	"image"
+	"image/color"
 	"strings"
 
 	"github.com/disintegration/imaging"
 	"github.com/mattn/go-sixel"
+	"github.com/soniakeys/quant/median"
 )
 
 // Filler is the invisible character in the cells under a sixel. Output that
@@ -13,9 +15,11 @@ import (
 const Filler = "\u205f"
 
 const (
-	otherFiller = "\u00a0"
-	sixelBand   = 6 // a sixel is painted in bands of this many pixels
-	markPixels  = 3
+	otherFiller    = "\u00a0"
+	sixelBand      = 6 // a sixel is painted in bands of this many pixels
+	markPixels     = 3
+	maxColours     = 256
+	thumbnailWidth = 160
 )
 
 func drawSixel(source image.Image, room image.Point, request Request) (Picture, error) {
@@ -29,7 +33,7 @@ func drawSixel(source image.Image, room image.Point, request Request) (Picture, 
 
 	var data strings.Builder
 	encoder := sixel.NewEncoder(&data)
-	encoder.Colors = request.Colours
+	encoder.Palette = paletteOf(canvas, request.Colours)
 	if err := encoder.Encode(canvas); err != nil {
 		return Picture{}, err
 	}
@@ -48,4 +52,15 @@ func drawSixel(source image.Image, room image.Point, request Request) (Picture, 
 		lines[row] = line.String()
 	}
 	return Picture{Size: cells, Lines: lines, Sixel: data.String()}, nil
+}
+
+// paletteOf chooses colours from a thumbnail. Left to the encoder, choosing
+// them takes a third of the time for a picture.
+func paletteOf(canvas image.Image, registers int) color.Palette {
+	const kept = 2 // one for the mark, and one that the encoder keeps for itself
+	if registers <= kept || registers > maxColours {
+		registers = maxColours
+	}
+	thumbnail := imaging.Resize(canvas, thumbnailWidth, 0, imaging.NearestNeighbor)
+	return append(median.Quantizer(registers-kept).Palette(thumbnail).ColorPalette(), markColour())
 }
