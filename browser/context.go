@@ -137,11 +137,3 @@ func (c *Context) await(ctx context.Context, remaining func() time.Duration) err
 		}
 	}
 }
-
-// pollUnless is await's answer for a condition that only an event can make true.
-func pollUnless(done bool) time.Duration {
-	if done {
-		return 0
-	}
-	return time.Second
-}

@@ -66,6 +66,8 @@ func (c *Context) judge(sender *frame, event *proto.FetchRequestPaused) {
 	case err != nil:
 		c.browser.abort(event)
 		c.taintAll(breaksAnything)
+	case isSpeculationRules(event):
+		c.browser.abort(event)
 	case c.leavesScope(sender, event.ResourceType, request):
 		c.browser.abort(event)
 		if event.ResourceType == proto.NetworkResourceTypeDocument {
@@ -83,6 +85,14 @@ func (c *Context) judge(sender *frame, event *proto.FetchRequestPaused) {
 	default:
 		c.releaseInTurn(event, request.URL)
 	}
+}
+
+// isSpeculationRules spots the fetch that a Speculation-Rules header causes. The
+// prefetches that those rules start would bypass interception.
+func isSpeculationRules(event *proto.FetchRequestPaused) bool {
+	_, hasOrigin := event.Request.Headers["Origin"]
+	return event.ResourceType == proto.NetworkResourceTypeOther && event.Request.Method == http.MethodGet &&
+		event.Request.InitialPriority == proto.NetworkResourcePriorityVeryLow && hasOrigin
 }
 
 func (c *Context) held(from *tab, method string, u *url.URL) {

@@ -103,22 +103,25 @@ func (c *Context) abandon(broken *tab, why string) {
 
 // currentTab returns the active tab, and opens one if the last has closed.
 func (c *Context) currentTab(ctx context.Context) (*tab, error) {
-	for {
-		c.browser.root.conn.flush()
-		c.browser.mu.Lock()
-		active := c.active
-		c.browser.mu.Unlock()
-		if active != nil {
-			return active, nil
-		}
-		if err := c.browser.root.do(ctx, proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id}); err != nil {
-			return nil, err
-		}
-		c.browser.root.conn.flush()
-		if err := c.await(ctx, func() time.Duration { return pollUnless(c.active != nil) }); err != nil {
-			return nil, err
-		}
+	c.browser.root.conn.flush()
+	var active *tab
+	if c.locked(func() { active = c.active }); active != nil {
+		return active, nil
 	}
+	if err := c.browser.root.do(ctx, proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id}); err != nil {
+		return nil, err
+	}
+	err := c.await(ctx, func() time.Duration {
+		if active = c.active; active != nil {
+			return 0
+		}
+		return time.Second
+	})
+	if err == nil {
+		// A navigation would overtake the commands that prepare the tab.
+		_, err = active.target.prepared.wait(ctx)
+	}
+	return active, err
 }
 
 func (c *Context) listTabs() []Tab {

@@ -15,6 +15,8 @@ type target struct {
 	tab *tab
 	// worlds maps the target's JavaScript contexts to their frames.
 	worlds map[proto.RuntimeExecutionContextID]*frame
+	// prepared is answered once our scripts and listeners are in place.
+	prepared *reply
 	// detached is closed when the session ends, since its calls may never be answered.
 	detached chan struct{}
 }
@@ -64,7 +66,7 @@ func (b *Browser) attached(event *attachment) {
 		t.watch()
 		t.send(proto.RuntimeEvaluate{Expression: workerScript()})
 	}
-	t.send(proto.RuntimeRunIfWaitingForDebugger{})
+	t.prepared = t.send(proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 func (t *target) watch() {

@@ -15,7 +15,7 @@ import (
 var (
 	readVerbs  = newVocabulary("get|list|search|find|fetch|lookup")
 	writeVerbs = newVocabulary(
-		"add|create|new|insert|append|put|post|set|save|saved|update|edit|patch|upsert|replace|rename|move|merge|sort|reorder",
+		"add|create|new|insert|append|put|set|save|saved|update|edit|patch|upsert|replace|rename|move|merge|sort|reorder",
 		"delete|remove|destroy|clear|reset|purge|drop|archive|cancel|revoke|toggle|mark|assign|sync|import|upload|reindex|rebuild",
 		"send|submit|publish|share|invite|join|leave|subscribe|unsubscribe|approve|pay|buy|claim|increment|lock|mutation|and|or")
 	// filterFields are what a request for a list carries, as against a new record.

@@ -24,7 +24,7 @@ func parseRule(text string) (rule, error) {
 	if parts == nil {
 		return rule{}, malformed
 	}
-	u, err := url.Parse(parts[2])
+	u, err := url.ParseRequestURI(parts[2])
 	if err != nil {
 		return rule{}, malformed
 	}

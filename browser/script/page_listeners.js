@@ -7,6 +7,8 @@ function watchListeners() {
   const handlerProperties = ["onclick", "ondblclick", "onmousedown", "__click", "$$click"];
   const apply = Reflect.apply;
   const dispatch = EventTarget.prototype.dispatchEvent;
+  const select = Document.prototype.querySelectorAll;
+  const selectInShadow = DocumentFragment.prototype.querySelectorAll;
   const Signal = Event;
   /** @type {WeakSet<object>} */
   const listening = new WeakSet();
@@ -21,10 +23,10 @@ function watchListeners() {
 
   /** @type {WeakSet<Element>} */
   const announced = new WeakSet();
-  /** @param {Document | ShadowRoot} root */
-  function announce(root) {
-    for (const element of root.querySelectorAll("*")) {
-      if (element.shadowRoot) announce(element.shadowRoot);
+  /** @param {Iterable<Element>} elements */
+  function announce(elements) {
+    for (const element of elements) {
+      if (element.shadowRoot) announce(apply(selectInShadow, element.shadowRoot, ["*"]));
       if (announced.has(element)) continue;
       // Reading an inline handler would compile it, and raise its errors early.
       if (listening.has(element) || handlerProperties.some((name) => element.hasAttribute(name) || Reflect.get(element, name))) {
@@ -33,5 +35,11 @@ function watchListeners() {
       }
     }
   }
-  addEventListener("peruse:who-listens", () => announce(document));
+  addEventListener("peruse:who-listens", () => {
+    try {
+      announce(apply(select, document, ["*"]));
+    } catch {
+      // A page that has broken its own built-ins must not be blamed for our error.
+    }
+  });
 }

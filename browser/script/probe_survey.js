@@ -230,6 +230,11 @@ function withoutBackdropped(candidates) {
       layerIsBehind.set(candidate.layer, isBehind(candidate));
     }
   }
+  // The page behind a dialog may have all its controls out of view.
+  const beyond = candidates.find(({ layer }) => layer === null);
+  if (beyond && shown.length > 0 && !layerIsBehind.has(null)) {
+    layerIsBehind.set(null, backdropOver(beyond.surface, innerWidth / 2, innerHeight / 2) !== null);
+  }
   if (![...layerIsBehind.values()].includes(true)) return candidates;
   const inFront = new Set(shown.filter((candidate) => !isBehind(candidate)));
   const openLayers = new Set([...inFront].map(({ layer }) => layer).filter((layer) => !layerIsBehind.get(layer)));
