@@ -104,9 +104,13 @@ func (c *Client) WarmUp(ctx context.Context) error {
 	return c.ping(ctx, c.cfg.Retries)
 }
 
-// ping asks for one token about a small picture, with the settings of every later call.
+// ping asks for one token, with the settings of every later call.
 func (c *Client) ping(ctx context.Context, retries int) error {
-	request := Request{Messages: []Message{{Role: User, Text: "Say OK.", Image: plainPicture(smallPicture(), color.White)}}, MaxTokens: 1}
+	message := Message{Role: User, Text: "Say OK."}
+	if c.model.vision == unknown { // Only then: even a small picture takes many seconds without a GPU.
+		message.Image = plainPicture(smallPicture(), color.White)
+	}
+	request := Request{Messages: []Message{message}, MaxTokens: 1}
 	_, err := c.complete(ctx, call{Request: request, ping: true}, retries)
 	return err
 }

@@ -127,7 +127,7 @@ func (c *Client) checkVision(ctx context.Context) (Check, error) {
 		}
 		if !strings.Contains(strings.ToLower(reply.Text), shown.name) {
 			detail := fmt.Sprintf("shown a %s picture, it said %q", shown.name, c.server.printable(reply.Text))
-			return warning(detail, c.server.visionAdvice()), nil
+			return warning(detail, "update the server or try another vision model; --mode fast sends no pictures"), nil
 		}
 	}
 	return passed("it named the colours of two pictures"), nil

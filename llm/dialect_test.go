@@ -157,6 +157,7 @@ func TestWarmUpLoadsOllamaAsLaterCallsNeedIt(t *testing.T) {
 	}
 	sent := n.last(t, ollamaChat)
 	wantJSON(t, sent.field("options"), `{"num_ctx":262144,"num_predict":1,"temperature":0}`)
+	wantJSON(t, sent.field("messages"), `[{"role":"user","content":"Say OK."}]`)
 	if sent.field("shift") != "false" || client.ContextSize() != 262144 {
 		t.Errorf("shift is %s and the context %d", sent.field("shift"), client.ContextSize())
 	}

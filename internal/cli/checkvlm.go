@@ -3,10 +3,11 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"strings"
 
 	"charm.land/bubbles/v2/progress"
 	"charm.land/huh/v2"
@@ -15,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
 	"github.com/peruse/peruse/internal/config"
 	"github.com/peruse/peruse/llm"
@@ -65,14 +67,15 @@ func checkVLM(command *cobra.Command, settings config.Settings, pull bool) error
 		list.print(inert.Line(note))
 	}
 	diagnosis := list.diagnose(ctx, settings.Model)
-	if download, agreed := chooseDownload(ctx, diagnosis.Downloads, pull, list.live); agreed {
-		if err := list.download(ctx, download); err != nil {
+	download, askErr := chooseDownload(ctx, diagnosis.Downloads, pull, list.live)
+	if askErr == nil && download.Model != "" {
+		if err := list.download(ctx, download); err == nil {
+			settings.Model.Model = download.Model
+			diagnosis = list.diagnose(ctx, settings.Model)
+		} else if ctx.Err() == nil {
 			failure := llm.Check{Name: "download", Status: llm.Failed, Detail: err.Error()}
 			diagnosis.Checks = append(diagnosis.Checks, failure)
 			list.show(failure)
-		} else {
-			settings.Model.Model = download.Model
-			diagnosis = list.diagnose(ctx, settings.Model)
 		}
 	}
 	if settings.JSON {
@@ -83,7 +86,7 @@ func checkVLM(command *cobra.Command, settings config.Settings, pull bool) error
 		_, _ = fmt.Fprintf(command.OutOrStdout(), "%s\n", encoded)
 	}
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil || errors.Is(askErr, huh.ErrUserAborted):
 		return exitCancelled
 	case !diagnosis.Usable:
 		list.print("\nNo model is ready. `peruse scan` works without one.")
@@ -93,14 +96,14 @@ func checkVLM(command *cobra.Command, settings config.Settings, pull bool) error
 	return nil
 }
 
-// chooseDownload asks which offer to take. With pull it takes the last, which
-// is the name that the user gave rather than a guess at what was meant.
-func chooseDownload(ctx context.Context, offers []llm.Download, pull, canAsk bool) (llm.Download, bool) {
+// chooseDownload asks which offer to take, and returns the zero Download for none.
+// With pull it takes the last, the name that the user gave rather than a guess.
+func chooseDownload(ctx context.Context, offers []llm.Download, pull, canAsk bool) (llm.Download, error) {
 	if len(offers) == 0 || !pull && !canAsk {
-		return llm.Download{}, false
+		return llm.Download{}, nil
 	}
 	if pull {
-		return offers[len(offers)-1], true
+		return offers[len(offers)-1], nil
 	}
 	var options []huh.Option[llm.Download]
 	for _, offer := range offers {
@@ -112,7 +115,7 @@ func chooseDownload(ctx context.Context, offers []llm.Download, pull, canAsk boo
 		Options(append(options, huh.NewOption("Not now", llm.Download{}))...).
 		Value(&chosen)
 	err := huh.NewForm(huh.NewGroup(question)).RunWithContext(ctx)
-	return chosen, err == nil && slices.Contains(offers, chosen)
+	return chosen, err
 }
 
 // checklist prints checks as they end. When live, its last line shows what is under way.
@@ -147,10 +150,31 @@ func (c checklist) show(check llm.Check) {
 	sign := map[llm.Status]string{
 		llm.Passed: theme.Good.Bold("✓"), llm.Warning: theme.Minor.Bold("!"), llm.Failed: theme.Critical.Bold("✗"),
 	}[check.Status]
-	c.print(fmt.Sprintf("%s %-8s %s", sign, check.Name, inert.Line(check.Detail)))
+	c.print(fmt.Sprintf("%s %-8s %s", sign, check.Name, c.beside(check.Detail, theme.Text)))
 	if check.Fix != "" {
-		c.print(fmt.Sprintf("%-10s %s", "", theme.Link.Paint("→ "+inert.Line(check.Fix))))
+		c.print(checkMargin + c.beside("→ "+check.Fix, theme.Link))
 	}
+}
+
+// checkMargin is as wide as a check's sign and name.
+const checkMargin = "           "
+
+// beside fits text to the right of the margin. It breaks only at spaces, so that flags and tags stay whole.
+func (c checklist) beside(text string, colour themes.Colour) string {
+	width, _, err := term.GetSize(int(os.Stdout.Fd()))
+	var lines []string
+	for word := range strings.FieldsSeq(inert.Line(text)) {
+		last := len(lines) - 1
+		if last < 0 || c.live && err == nil && ansi.StringWidth(checkMargin+lines[last]+" "+word) > width {
+			lines = append(lines, word)
+		} else {
+			lines[last] += " " + word
+		}
+	}
+	for i, line := range lines {
+		lines[i] = colour.Paint(line)
+	}
+	return strings.Join(lines, "\n"+checkMargin)
 }
 
 func (c checklist) print(line string) {
