@@ -30,17 +30,12 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 
 	a := &actor{Context: c, tab: active}
 	result, err := a.perform(ctx, action)
-	if errors.Is(err, errStale) {
-		// The page drew the control anew since it was observed.
-		if _, err = c.Observe(ctx); err == nil {
+	if failure := new(ActionError); errors.As(err, &failure) && failure.passing {
+		if _, err = a.lookAgain(ctx); err == nil {
 			result, err = a.perform(ctx, action)
 		}
 	}
-	switch {
-	case err == nil || isActionError(err):
-	case errors.Is(err, errStale):
-		err = &ActionError{Reason: "it changed or went away before it could be used"}
-	default:
+	if err != nil && !isActionError(err) {
 		// A page that left or froze under the action has still received it.
 		if err = c.recover(active, err); err != nil {
 			return "", err
@@ -52,7 +47,7 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 	return result, err
 }
 
-var errStale = errors.New("the control is stale")
+var errStale = &ActionError{Reason: "it changed or went away before it could be used", passing: true}
 
 // actor performs one action.
 type actor struct {
@@ -100,6 +95,18 @@ func (a *actor) perform(ctx context.Context, action Action) (string, error) {
 		return "", a.awaitChange(ctx, waitPatience)
 	}
 	return "", &ActionError{Reason: fmt.Sprintf("there is no action %q", action.Kind)}
+}
+
+// lookAgain observes the page once it has settled, in the middle of an action.
+func (a *actor) lookAgain(ctx context.Context) (*Page, error) {
+	if err := a.settle(ctx, a.frame); err != nil {
+		return nil, err
+	}
+	page, err := a.Observe(ctx)
+	if err == nil {
+		a.unreported = page.Notices
+	}
+	return page, err
 }
 
 // find looks the target up, and refuses a control that must not or cannot be used.

@@ -88,10 +88,7 @@ func (a *actor) chooseFromCustomList(ctx context.Context, list element, wanted s
 		if err := open(); err != nil {
 			return "", err
 		}
-		if err := a.settle(ctx, a.frame); err != nil {
-			return "", err
-		}
-		page, err := a.Observe(ctx)
+		page, err := a.lookAgain(ctx)
 		if err != nil {
 			return "", err
 		}

@@ -38,10 +38,25 @@ func (a *actor) navigate(ctx context.Context, address string) error {
 	}
 	// Only the fragment differs, so the browser has kept the old document.
 	if before, _, _ := strings.Cut(current, "#"); strings.HasPrefix(u.String(), before+"#") {
-		a.locked(a.expectWork)
-		return a.load(ctx, proto.PageReload{})
+		return a.reloadAt(ctx, u.String())
 	}
 	return nil
+}
+
+// reloadAt reloads once the tab has the address; any sooner would reload the old one.
+func (a *actor) reloadAt(ctx context.Context, address string) error {
+	deadline := time.Now().Add(waitPatience)
+	err := a.await(ctx, func() time.Duration {
+		if a.tab.top.url == address {
+			return 0
+		}
+		return time.Until(deadline)
+	})
+	if err != nil {
+		return err
+	}
+	a.locked(a.expectWork)
+	return a.load(ctx, proto.PageReload{})
 }
 
 func (a *actor) resolve(address string) (*url.URL, error) {

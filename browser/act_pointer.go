@@ -67,7 +67,7 @@ func (a *actor) confirmHit(ctx context.Context, e element) error {
 	}
 	obstacle, err := run[string](ctx, e.probe, "release", struct{}{})
 	if obstacle != "" {
-		return &ActionError{Reason: obstacle + " came in the way"}
+		return &ActionError{Reason: obstacle + " came in the way", passing: true}
 	}
 	return err
 }

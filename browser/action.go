@@ -98,6 +98,8 @@ type ActionError struct {
 	Reason string
 	// Refused is set when the guard forbade the action.
 	Refused bool
+	// passing is set when the page moved under the action, so that another try may work.
+	passing bool
 }
 
 func (e *ActionError) Error() string { return e.Reason }

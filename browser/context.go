@@ -32,6 +32,8 @@ type Context struct {
 	changed chan struct{}
 	// view is the latest observation, which actions refer to.
 	view view
+	// unreported holds the notices of an observation that no caller saw.
+	unreported []string
 
 	// The rest is guarded by browser.mu.
 	tabs     []*tab

@@ -9,6 +9,8 @@ import (
 type Locator struct {
 	Role string `json:"role"`
 	Name string `json:"name,omitempty"`
+	// Icon names what a control without a name shows, such as "search".
+	Icon string `json:"icon,omitempty"`
 	// Container is the nearest landmark, dialog, form or frame, such as
 	// `dialog "Settings"`.
 	Container string `json:"container,omitempty"`
@@ -23,6 +25,8 @@ func (l Locator) String() string {
 	b.WriteString(l.Role)
 	if l.Name != "" {
 		fmt.Fprintf(&b, " %q", l.Name)
+	} else if l.Icon != "" {
+		fmt.Fprintf(&b, " (%s icon)", l.Icon)
 	}
 	if l.Position > 0 {
 		fmt.Fprintf(&b, " #%d", l.Position+1)

@@ -76,7 +76,8 @@ func (c *Context) observeSettled(ctx context.Context) (*Page, error) {
 		}
 		v, err := c.observeTab(ctx, active)
 		if err == nil {
-			c.view = v
+			v.page.Notices = append(c.unreported, v.page.Notices...)
+			c.view, c.unreported = v, nil
 			return v.page, nil
 		}
 		if err = c.recover(active, err); err == nil {

@@ -81,6 +81,9 @@ type Control struct {
 	Value string `json:"value"`
 	// Href is where a link leads.
 	Href string `json:"href"`
+	// Unfolds holds where the first few links of the control's hidden submenu
+	// lead. They may never show, so they are a hint and not a way in.
+	Unfolds []string `json:"unfolds"`
 	// Submits is the method and URL of the form that the control belongs to.
 	Submits string `json:"submits"`
 	// Form tells the page's forms apart; 0 is outside any form.

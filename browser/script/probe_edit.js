@@ -51,10 +51,17 @@ function selectContent({ index }) {
   return { value: valueOf(field) };
 }
 
-/** @param {{index: number}} request */
+/**
+ * @param {{index: number}} request
+ * @returns {Edit}
+ */
 function focusControl({ index }) {
   const { element } = observed[index];
-  if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
+  for (const candidate of [element, element.querySelector("[tabindex]:not(a, button), input:read-write")]) {
+    if (candidate instanceof HTMLElement || candidate instanceof SVGElement) candidate.focus();
+    if (encloses(element, focusedElement())) return {};
+  }
+  return { problem: "it cannot take the keyboard's focus" };
 }
 
 /** @param {{index: number}} request */
@@ -137,10 +144,8 @@ async function scrollPane({ index, direction }) {
   const moved = Math.round(Math.abs(pane.scrollTop + pane.scrollLeft - before));
   // Scroll listeners and intersection observers run with the next frames.
   if (moved > 0 && !matchMedia("(scripting: none)").matches) {
-    await new Promise((resolve) => {
-      requestAnimationFrame(() => requestAnimationFrame(resolve));
-      setTimeout(resolve, 100);
-    });
+    await nextFrame();
+    await nextFrame();
   }
   return moved;
 }

@@ -132,3 +132,12 @@ function hintsOf(element) {
   const files = parts.slice(1).map((part) => (part.getAttribute("href") ?? part.getAttribute("src"))?.split("/").at(-1)?.slice(0, 40) ?? "");
   return tidy([...files, ...hints].join(" "), 300);
 }
+
+/**
+ * The icon that a font or sprite class names: "fa-trash" gives "trash".
+ * @param {string} hints
+ */
+function iconIn(hints) {
+  const classes = hints.matchAll(/(?:^|[ #])(?:fa|bi|mdi|ion|ti|ri|icon|octicon|lucide|feather|glyphicon)-([a-z][a-z-]+)/g);
+  return [...classes].map((match) => match[1]).find((icon) => !/^(fw|lg|sm|xs|solid|regular|brands|only|button|btn)$/.test(icon)) ?? "";
+}

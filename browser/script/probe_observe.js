@@ -76,24 +76,37 @@ function shapeOf(element) {
 }
 
 /**
+ * Where the hidden links that a control seems to unfold lead.
+ * @param {Element} element
+ * @param {Element | undefined} folded
+ */
+function linksBehind(element, folded) {
+  const controlled = element.matches("[aria-expanded=false]") && document.getElementById(element.getAttribute("aria-controls") ?? "");
+  const links = [...((controlled || folded)?.querySelectorAll("a[href]:not([href='#'])") ?? [])];
+  return links.length > 0 && links.slice(0, 12).map((link) => resolveURL(link.getAttribute("href")));
+}
+
+/**
  * @param {Candidate & {name: string}} candidate
  * @param {Map<HTMLFormElement, number>} forms
  * @param {Element | null} focused
  */
-function describe({ element, role, name, box, container, clipped }, forms, focused) {
+function describe({ element, surface, role, name, box, container, clipped, folded }, forms, focused) {
   const form = formOf(element);
   if (form && !forms.has(form)) forms.set(form, forms.size + 1);
   const row = role === "pane" ? null : element.parentElement?.closest("tr, li, [role=row]");
+  const hints = /[\p{L}\p{N}]{2}/u.test(name) ? "" : hintsOf(element);
   const description = {
-    role, name, container,
+    role, name, container, hints,
+    icon: name === "" && role !== "pane" && iconIn(hints),
+    unfolds: linksBehind(element, folded),
     type: typeOf(element),
     field: isField(element) ? tidy(element.name) : "",
     value: valueOf(element),
-    href: element.localName === "a" ? resolveURL(element.getAttribute("href")) : "",
+    href: surface.localName === "a" ? resolveURL(surface.getAttribute("href")) : "",
     form: form && forms.get(form),
     submits: form && submissionOf(element, form),
     options: element instanceof HTMLSelectElement && [...element.options].filter((option) => !option.disabled).slice(0, 100).map(({ label }) => tidy(label)),
-    hints: /[\p{L}\p{N}]{2}/u.test(name) ? "" : hintsOf(element),
     row: row && tidy(row instanceof HTMLTableRowElement ? [...row.cells].map((cell) => cell.textContent).join(" ") : row.textContent, 80),
     shape: shapeOf(element),
     box: { x: Math.round(box.x), y: Math.round(box.y), width: Math.round(box.width), height: Math.round(box.height) },

@@ -99,6 +99,17 @@ function nextTask() {
 }
 
 /**
+ * A frame that is out of sight is never drawn, hence the timer.
+ * @returns {Promise<unknown>}
+ */
+function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, window === top ? 1000 : 50);
+  });
+}
+
+/**
  * Resolves once the page has been idle for two turns of its event loop, or
  * after `patience` milliseconds.
  * @param {number} patience
@@ -108,6 +119,7 @@ async function settle(patience) {
   if (matchMedia("(scripting: none)").matches) return;
   const twoFrames = 40;
   const deadline = performance.now() + patience;
+  let animated = false;
   changing.clear();
   for (let quietTurns = 0; quietTurns < 2;) {
     const before = changes;
@@ -118,7 +130,12 @@ async function settle(patience) {
       return;
     }
     const scriptAnimates = time - lastChange < twoFrames && pageIs("looping");
-    if (document.readyState === "loading" || scriptAnimates || pageIs("busy") || isAnimating()) {
+    if (animated || isAnimating()) {
+      // An animation's end is announced only with the frame after it.
+      animated = isAnimating();
+      quietTurns = 0;
+      await nextFrame();
+    } else if (document.readyState === "loading" || scriptAnimates || pageIs("busy")) {
       quietTurns = 0;
       await new Promise((resolve) => setTimeout(resolve, 4));
     } else {

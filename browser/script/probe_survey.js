@@ -4,12 +4,13 @@
 /**
  * @typedef {object} Candidate
  * @property {Element} element
- * @property {Element} surface what takes the click: the element, or the label of a hidden input
+ * @property {Element} surface what takes the click: the element, the label of a hidden input, or the link in a tab
  * @property {string} role
  * @property {DOMRect} box
  * @property {string} container
  * @property {Element | null} layer the nearest fixed ancestor
  * @property {boolean} clipped whether it is scrolled out of its pane
+ * @property {Element} [folded] the hidden element that follows it, such as its submenu
  */
 
 /**
@@ -90,7 +91,27 @@ function impliedRole(element, cursor, around) {
   const ownCursor = cursor === around.cursor ? "" : cursor;
   if (element.getAttribute("draggable") === "true" || ownCursor === "move" || ownCursor === "grab") return "draggable";
   if (around.inControl) return listeners.has(element) && !(element instanceof SVGElement && element.ownerSVGElement) ? "clickable" : "";
-  return ownCursor === "pointer" || listeners.has(element) ? "clickable" : "";
+  const takesFocus = element.getAttribute("tabindex") === "0" && element.scrollHeight <= element.clientHeight + 4 && !element.hasAttribute("role");
+  return ownCursor === "pointer" || listeners.has(element) || takesFocus ? "clickable" : "";
+}
+
+/** @param {Candidate} candidate */
+function textLength({ element }) {
+  return (element.textContent ?? "").replace(/\s/g, "").length;
+}
+
+/**
+ * The rows of a list or table, or other children that are all alike.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function itemsOf(element) {
+  const items = [...(element instanceof HTMLTableElement ? element.rows : element.children)];
+  const [first] = items;
+  if (items.length < 2 || !(first instanceof HTMLElement) || /^(td|th|span|i)$/.test(first.localName)) return [];
+  const isList = /^(li|tr)$/.test(first.localName);
+  const alike = items.length > 2 && first.className !== "" && items.every((item) => item.localName === first.localName && item.className === first.className);
+  return isList || alike ? items : [];
 }
 
 /**
@@ -131,6 +152,37 @@ function survey(maxText) {
   }
 
   /**
+   * Decides between a control and those inside it, which follow it in the list.
+   * @param {number} index
+   * @param {boolean} looksClickable
+   * @param {Surroundings} inside
+   */
+  function reconcile(index, looksClickable, inside) {
+    const outer = candidates[index];
+    const count = candidates.length - index - 1;
+    const filled = () => count <= 50 && textLength(outer) <= candidates.slice(index + 1).reduce((sum, inner) => sum + textLength(inner), 0);
+    if (outer.role !== "clickable") {
+      // A tab or menu item that wraps a link is one control.
+      if (count === 1 && outer.role !== "draggable" && textLength(outer) > 0 && filled()) outer.surface = candidates.splice(index + 1)[0].surface;
+    } else if (count > 0) {
+      // A listener on a wrapper serves the controls inside it.
+      if (!looksClickable || filled()) candidates.splice(index, 1);
+    } else {
+      // So does one on a list serve its items.
+      const items = itemsOf(outer.element);
+      const isBackground = !looksClickable && outer.box.width * outer.box.height > (innerWidth * innerHeight) / 2;
+      if (items.length > 0 || isBackground) candidates.pop();
+      for (const item of items) offer(item, "clickable", inside);
+    }
+  }
+
+  /** @param {Element} hidden */
+  function noteFolded(hidden) {
+    const opener = candidates.at(-1);
+    if (opener && hidden.firstElementChild && hidden.parentElement?.contains(opener.element)) opener.folded ??= hidden;
+  }
+
+  /**
    * @param {Element} element
    * @param {Surroundings} outer
    */
@@ -139,6 +191,7 @@ function survey(maxText) {
     const style = getComputedStyle(element);
     const { display, position, cursor } = style;
     const declared = roleOf(element);
+    if (display === "none" || style.visibility === "hidden" || style.maxHeight === "0px") noteFolded(element);
     if (display === "none") {
       offerByLabel(element, declared, outer);
       return;
@@ -170,17 +223,14 @@ function survey(maxText) {
     if (text.length < maxText) text += element.localName === "br" ? "\n" : gap;
     const folded = element instanceof HTMLDetailsElement && !element.open;
     for (const child of childrenOf(element)) {
-      if (folded && child.nodeName !== "SUMMARY") continue;
-      if (child instanceof Element) visit(child, inner);
+      if (folded && child.nodeName !== "SUMMARY") {
+        if (child instanceof Element) noteFolded(child);
+      } else if (child instanceof Element) visit(child, inner);
       else if (child instanceof Text && showsText && text.length < maxText) text += child.data.replace(/\s+/g, " ");
     }
     if (text.length < maxText) text += display === "table-cell" ? " | " : gap;
 
-    // A listener on a wrapper serves the controls inside it.
-    if (offered && role === "clickable" && cursor !== "pointer") {
-      const { width, height } = candidates[index].box;
-      if (candidates.length > index + 1 || width * height > (innerWidth * innerHeight) / 2) candidates.splice(index, 1);
-    }
+    if (offered) reconcile(index, cursor === "pointer", inner);
   }
 
   dispatchEvent(new Event("peruse:who-listens"));
@@ -189,54 +239,4 @@ function survey(maxText) {
   }
   const lines = text.split("\n").map((line) => tidy(line, maxText).replace(/( \|)+$|^(\| ?)+/g, ""));
   return { candidates: withoutBackdropped(candidates), text: lines.filter(Boolean).join("\n").slice(0, maxText).toWellFormed() };
-}
-
-/**
- * The element that covers the whole viewport at a point, if one does and
- * `behind` is not part of it.
- * @param {Element} behind
- * @param {number} x
- * @param {number} y
- */
-function backdropOver(behind, x, y) {
-  for (const cover of document.elementsFromPoint(x, y)) {
-    if (encloses(cover, behind) || encloses(behind, cover)) return null;
-    const { width, height } = cover.getBoundingClientRect();
-    if (width >= 0.9 * innerWidth && height >= 0.9 * innerHeight && /fixed|absolute/.test(getComputedStyle(cover).position)) return cover;
-  }
-  return null;
-}
-
-/**
- * Drops what lies behind a modal dialog, whether or not it declares itself one.
- * @param {Candidate[]} candidates
- */
-function withoutBackdropped(candidates) {
-  const modal = [...document.querySelectorAll("dialog:modal")].at(-1);
-  if (modal) return candidates.filter(({ element }) => encloses(modal, element));
-
-  const shown = candidates.filter(({ box, clipped }) => !clipped && isInView(box));
-  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
-  /** @param {Candidate} candidate */
-  const isBehind = ({ surface, box }) => {
-    const { x, y, width, height } = overlap(box, viewport);
-    return backdropOver(surface, x + width / 2, y + height / 2) !== null;
-  };
-  // Hit tests are dear, and one control speaks for the others in its layer.
-  /** @type {Map<Element | null, boolean>} */
-  const layerIsBehind = new Map();
-  for (const candidate of shown) {
-    if (!layerIsBehind.get(candidate.layer) && (!layerIsBehind.has(candidate.layer) || candidate === shown.at(-1))) {
-      layerIsBehind.set(candidate.layer, isBehind(candidate));
-    }
-  }
-  // The page behind a dialog may have all its controls out of view.
-  const beyond = candidates.find(({ layer }) => layer === null);
-  if (beyond && shown.length > 0 && !layerIsBehind.has(null)) {
-    layerIsBehind.set(null, backdropOver(beyond.surface, innerWidth / 2, innerHeight / 2) !== null);
-  }
-  if (![...layerIsBehind.values()].includes(true)) return candidates;
-  const inFront = new Set(shown.filter((candidate) => !isBehind(candidate)));
-  const openLayers = new Set([...inFront].map(({ layer }) => layer).filter((layer) => !layerIsBehind.get(layer)));
-  return candidates.filter((candidate) => inFront.has(candidate) || openLayers.has(candidate.layer));
 }

@@ -1,0 +1,51 @@
+// Tells what lies behind a modal dialog, out of a person's reach.
+
+/**
+ * The element that covers the whole viewport at a point, if one does and
+ * `behind` is not part of it.
+ * @param {Element} behind
+ * @param {number} x
+ * @param {number} y
+ */
+function backdropOver(behind, x, y) {
+  for (const cover of document.elementsFromPoint(x, y)) {
+    if (encloses(cover, behind) || encloses(behind, cover)) return null;
+    const { width, height } = cover.getBoundingClientRect();
+    if (width >= 0.9 * innerWidth && height >= 0.9 * innerHeight && /fixed|absolute/.test(getComputedStyle(cover).position)) return cover;
+  }
+  return null;
+}
+
+/**
+ * Drops what lies behind a modal dialog, whether or not it declares itself one.
+ * @param {Candidate[]} candidates
+ */
+function withoutBackdropped(candidates) {
+  const modal = [...document.querySelectorAll("dialog:modal")].at(-1);
+  if (modal) return candidates.filter(({ element }) => encloses(modal, element));
+
+  const shown = candidates.filter(({ box, clipped }) => !clipped && isInView(box));
+  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
+  /** @param {Candidate} candidate */
+  const isBehind = ({ surface, box }) => {
+    const { x, y, width, height } = overlap(box, viewport);
+    return backdropOver(surface, x + width / 2, y + height / 2) !== null;
+  };
+  // Hit tests are dear, and one control speaks for the others in its layer.
+  /** @type {Map<Element | null, boolean>} */
+  const layerIsBehind = new Map();
+  for (const candidate of shown) {
+    if (!layerIsBehind.get(candidate.layer) && (!layerIsBehind.has(candidate.layer) || candidate === shown.at(-1))) {
+      layerIsBehind.set(candidate.layer, isBehind(candidate));
+    }
+  }
+  // The page behind a dialog may have all its controls out of view.
+  const beyond = candidates.find(({ layer }) => layer === null);
+  if (beyond && shown.length > 0 && !layerIsBehind.has(null)) {
+    layerIsBehind.set(null, backdropOver(beyond.surface, innerWidth / 2, innerHeight / 2) !== null);
+  }
+  if (![...layerIsBehind.values()].includes(true)) return candidates;
+  const inFront = new Set(shown.filter((candidate) => !isBehind(candidate)));
+  const openLayers = new Set([...inFront].map(({ layer }) => layer).filter((layer) => !layerIsBehind.get(layer)));
+  return candidates.filter((candidate) => inFront.has(candidate) || openLayers.has(candidate.layer));
+}
