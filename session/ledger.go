@@ -95,7 +95,7 @@ func (l *ledger) newSkips(page *browser.Page) []journal.Skip {
 		if control.Forbidden == "" || len(l.skipped) == maxSkips {
 			continue
 		}
-		name := browser.Locator{Role: control.Role, Name: control.Name}.String()
+		name := browser.Locator{Role: control.Role, Name: control.Name, Icon: control.Icon}.String()
 		if key := name + control.Forbidden; !l.skipped[key] {
 			l.skipped[key] = true
 			skips = append(skips, journal.Skip{Control: name, Reason: control.Forbidden, URL: urlshape.Page(page.URL)})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -103,6 +104,8 @@ func (o *Options) fillDefaults() error {
 	return nil
 }
 
+var scheme = regexp.MustCompile(`^[A-Za-z][\w+.-]*://`)
+
 // ParseURL reads a start URL as people type it. Without a scheme, a domain name
 // alone means https and anything else http.
 func ParseURL(typed string) (*url.URL, error) {
@@ -111,7 +114,7 @@ func ParseURL(typed string) (*url.URL, error) {
 	if address == "" {
 		return nil, errors.New("there is no URL to test; give one, as in `peruse scan localhost:3000`")
 	}
-	bare := !strings.Contains(address, "://")
+	bare := !scheme.MatchString(address)
 	if bare {
 		address = "http://" + address
 	}

@@ -27,7 +27,7 @@ func exception(step Step, event browser.Event) journal.Finding {
 
 var (
 	scriptFile = regexp.MustCompile(`\.([cm]?[jt]sx?|vue|svelte)$`)
-	buildHash  = regexp.MustCompile(`[.-][\w-]{8,}$`)
+	buildHash  = regexp.MustCompile(`[.-]([\da-f]{8,}|[\w-]{8})$`)
 )
 
 // thrower names the function and file that threw. An inline script has no file
@@ -41,7 +41,11 @@ func thrower(event browser.Event) string {
 	if !scriptFile.MatchString(file) {
 		return function
 	}
-	return function + " " + buildHash.ReplaceAllString(scriptFile.ReplaceAllString(path.Base(file), ""), "")
+	name := scriptFile.ReplaceAllString(path.Base(file), "")
+	if hash := buildHash.FindString(name); hash != strings.ToLower(hash) || strings.ContainsAny(hash, "0123456789") {
+		name = strings.TrimSuffix(name, hash)
+	}
+	return function + " " + name
 }
 
 func withStack(event browser.Event) string {

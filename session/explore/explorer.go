@@ -64,7 +64,9 @@ func (e *Explorer) isFresh() bool { return !e.spoiled && e.wandered < maxWanderi
 
 func (e *Explorer) depart(t *task, offers []offer) *trip {
 	if i := slices.IndexFunc(offers, func(o offer) bool { return o.key == t.key }); i >= 0 && e.isFresh() && !t.retried {
-		return &trip{task: t, script: offers[i].script, route: e.here, arrived: true}
+		// Of all that was done on this page, only what revealed the control belongs to its route.
+		way := route{url: e.here.url, actions: t.route.actions, fallback: e.here.fallback}
+		return &trip{task: t, script: offers[i].script, route: way, arrived: true}
 	}
 	// Where the server does the routing, opening a link's address saves the way to the link.
 	if t.link != "" && e.serverRouted > 0 && !t.retried {
@@ -87,7 +89,7 @@ func (e *Explorer) learn(turn plan.Turn, offers []offer) {
 
 	trip := e.trip
 	switch {
-	case trip == nil:
+	case trip == nil, trip.direct && !moved:
 		e.here = route{url: page.URL}
 	case moved && trip.arrived:
 		way := trip.route.then(trip.script[:trip.done]...)
@@ -95,10 +97,10 @@ func (e *Explorer) learn(turn plan.Turn, offers []offer) {
 			way = trip.route.then(trip.task.script...)
 		}
 		e.here = route{url: page.URL, fallback: &way}
-	case trip.arrived && !trip.direct:
+	case trip.arrived:
 		e.here = trip.route.then(trip.script[:trip.done]...)
 	default:
-		e.here = route{url: page.URL}.then(trip.walked...)
+		e.here = route{url: trip.route.url, actions: trip.walked, fallback: trip.route.fallback}
 	}
 	e.frontier.visited(page.URL)
 	added := 0

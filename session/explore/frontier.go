@@ -127,18 +127,22 @@ func (f *frontier) score(t *task, isHere bool) int {
 	var score int
 	switch {
 	case t.link != "":
-		score = max(70, 110-f.links/5) - 30*min(f.opened[t.shape], 3) - 6*min(f.barren[t.family], 12)
-	case t.inMenu:
-		score = 85 - 8*min(f.barren[t.family], 12)
+		score = max(70, 120-f.links/5) - 30*min(f.opened[t.shape], 3) - 8*min(f.barren[t.family], 12)
+	case slices.ContainsFunc(t.unfolds, f.isUnknownLink):
+		score = 90
+	case t.inMenu && len(t.route.actions) == 0:
+		score = 60 - 6*min(f.barren[t.family], 12)
 	default:
 		score = 50 - f.effort[t.page] - 12*min(f.barren[t.family], 12)
 	}
 	score -= 30 * min(f.twins[t.twin], 4)
 	if isHere {
-		score += 15
+		return score + 15
 	}
-	return score
+	return score - len(t.route.actions)
 }
+
+func (f *frontier) isUnknownLink(key string) bool { return !f.known[key] }
 
 func (f *frontier) retry(t *task) {
 	t.retried = true

@@ -17,12 +17,14 @@ type offer struct {
 	// family is equal for offers that are probably alike, such as one in each row.
 	family string
 	// twin is equal for the same control on different pages.
-	twin string
+	twin   string
 	script []browser.Action
 	// link is the address that the offer leads to, if it is a link.
 	link string
-	// inMenu is set for controls of the site's navigation, which may unfold more links.
+	// inMenu is set for controls of the site's navigation.
 	inMenu bool
+	// unfolds holds the keys of the hidden links that the offer seems to reveal.
+	unfolds []string
 }
 
 var (
@@ -32,7 +34,7 @@ var (
 
 // offersOf lists what can be tried on the page, in document order.
 func offersOf(page *browser.Page) []offer {
-	var offers []offer
+	var offers, forms []offer
 	here, _, _ := strings.Cut(urlshape.Of(page.URL), "?")
 	filled := map[int]bool{}
 	for _, control := range page.Controls {
@@ -43,7 +45,7 @@ func offersOf(page *browser.Page) []offer {
 			offers = append(offers, offer{key: linkKey(link), family: control.Shape, twin: linkKey(link), link: link, script: []browser.Action{click(control)}})
 			continue
 		}
-		if control.Href == page.URL && !strings.Contains(control.Href, "#") {
+		if control.Href == urlshape.Page(page.URL) && !strings.Contains(control.Href, "#") {
 			continue // it only reloads the page
 		}
 		// A menu that every page has is tried once.
@@ -52,16 +54,21 @@ func offersOf(page *browser.Page) []offer {
 			scope = ""
 		}
 		base := offer{family: scope + " " + control.Shape, inMenu: inMenu}
-		base.twin = fmt.Sprintf("%s %s %q %d", control.Shape, control.Role, digits.ReplaceAllString(control.Name, "0"), sample(control))
+		base.twin = fmt.Sprintf("%s %s %q %d", control.Shape, control.Role, digits.ReplaceAllString(control.Name, "0")+control.Icon, sample(control))
 		base.key = scope + " " + base.twin
+		for _, link := range control.Unfolds {
+			base.unfolds = append(base.unfolds, linkKey(link))
+		}
 		for i, script := range scriptsFor(control) {
 			offers = append(offers, base.variant(fmt.Sprint(i), script))
 		}
 		if control.Form != 0 && control.Editable() && !filled[control.Form] {
 			filled[control.Form] = true
-			offers = append(offers, base.variant("form", fillForm(page, control.Form)))
+			forms = append(forms, base.variant("form", fillForm(page, control.Form)))
 		}
 	}
+	// A form is submitted empty, by its button, before it is filled in.
+	offers = append(offers, forms...)
 	if page.Below > 0 {
 		scroll := browser.Action{Kind: browser.Scroll, Text: "bottom"}
 		offers = append(offers, offer{key: here + " scroll", family: "scroll", twin: "scroll", script: []browser.Action{scroll}})
@@ -79,7 +86,7 @@ func (o offer) variant(name string, script []browser.Action) offer {
 // sample tells apart the first few controls that share a name, and lumps the rest together.
 func sample(control browser.Control) int {
 	const named, nameless = 2, 8
-	if control.Name == "" {
+	if control.Name+control.Icon == "" {
 		return min(control.Position, nameless-1)
 	}
 	return min(control.Position, named-1)

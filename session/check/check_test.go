@@ -1,0 +1,71 @@
+package check_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/check"
+)
+
+func clicked(events ...browser.Event) check.Step {
+	return check.Step{Action: browser.Action{Kind: browser.Click}, Page: &browser.Page{URL: "http://app.test/"}, Events: events}
+}
+
+func status(code int, resource, path string) browser.Event {
+	return browser.Event{Kind: browser.HTTPError, Method: "GET", URL: "http://app.test" + path, Status: code, Resource: resource}
+}
+
+func thrown(text string) browser.Event { return browser.Event{Kind: browser.Exception, Text: text} }
+func logged(text string) browser.Event { return browser.Event{Kind: browser.ConsoleError, Text: text} }
+
+func TestRun(t *testing.T) {
+	typed, answered := clicked(status(404, "Document", "/guess")), clicked(status(404, "Fetch", "/coupon"))
+	typed.Action.Kind, answered.Changed = browser.Navigate, true
+	for name, test := range map[string]struct {
+		step check.Step
+		want []string
+	}{
+		"dead link":           {clicked(status(404, "Document", "/a")), []string{"major Dead link: /a"}},
+		"unanswered API 404":  {clicked(status(404, "XHR", "/a")), []string{"minor API call answers 404: GET /a"}},
+		"logged server error": {clicked(status(500, "Fetch", "/a"), logged("Request failed: 500")), []string{"major Server error 500: GET /a"}},
+		"logged exception":    {clicked(logged("Oops: TypeError: x"), thrown("Uncaught TypeError: x")), []string{"major Uncaught TypeError: x"}},
+		"framework warning":   {clicked(logged("Warning: keys")), []string{"info Console error: Warning: keys"}},
+		"typed address":       {typed, nil},
+		"answered API 404":    {answered, nil},
+		"guest":               {clicked(status(401, "Fetch", "/me"), logged("Unauthorized"), thrown("Uncaught Error: status 401")), nil},
+		"favicon":             {clicked(status(404, "Image", "/favicon-32.png")), nil},
+		"no permission":       {clicked(thrown("Uncaught (in promise) NotAllowedError: denied")), nil},
+		"induced":             {clicked(browser.Event{Kind: browser.Exception, Text: "Uncaught x", Induced: true}), nil},
+	} {
+		var got []string
+		for _, suspicion := range check.Run(test.step) {
+			got = append(got, fmt.Sprint(suspicion.Severity, " ", suspicion.Title))
+		}
+		if !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestIDsFollowTheCause(t *testing.T) {
+	in := func(text, function, script string) browser.Event {
+		return browser.Event{Kind: browser.Exception, Text: text, URL: script, Stack: fmt.Sprintf("at %s (%s:%d:1)", function, script, len(script))}
+	}
+	for name, test := range map[string]struct {
+		a, b browser.Event
+		same bool
+	}{
+		"rebuilt on another port": {in("No row 1", "f", "http://a:1/app-Bx3k9QzL.js"), in("No row 22", "f", "http://a:222/app-77aa88bb.js?v=2"), true},
+		"inline on two pages":     {in("x", "f", "http://a/one"), in("x", "f", "http://a/two"), true},
+		"another function":        {in("x", "f", "http://a/app.js"), in("x", "g", "http://a/app.js"), false},
+		"another file":            {in("x", "f", "http://a/page-checkout.js"), in("x", "f", "http://a/page-settings.js"), false},
+		"another row":             {status(500, "Fetch", "/rows/1"), status(500, "Fetch", "/rows/2"), true},
+		"another image":           {status(404, "Image", "/a.png"), status(404, "Image", "/b.png"), false},
+	} {
+		if found := check.Run(clicked(test.a, test.b)); len(found) != 2 || (found[0].ID == found[1].ID) != test.same {
+			t.Errorf("%s: %+v", name, found)
+		}
+	}
+}
