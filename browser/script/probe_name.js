@@ -77,7 +77,7 @@ function captionOf(field) {
   const beside = (node) => (after ? node.nextSibling : node.previousSibling);
   for (let from = field, level = 0; level < 2 && from.parentElement; from = from.parentElement, level++) {
     for (let node = beside(from); node; node = beside(node)) {
-      if (node instanceof Element && (roleOf(node) || node.querySelector("input, select, textarea, button"))) return "";
+      if (node instanceof Element && (roleOf(node) || node.querySelector("input, select, textarea, button, a[href]"))) return "";
       const text = tidy(node instanceof Element ? (node.checkVisibility() ? contentOf(node) : "") : node instanceof Text ? node.data : "");
       if (text) return text.length <= 60 ? text : "";
     }

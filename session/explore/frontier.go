@@ -22,9 +22,11 @@ const (
 type task struct {
 	offer
 	route route
-	// page is the shape of the URL where it was seen, and shape that of its link.
-	page, shape string
-	retried     bool
+	// area is the path that the task works in: its link's, or else its page's.
+	area string
+	// shape is the shape of its link.
+	shape   string
+	retried bool
 }
 
 // frontier holds the untried tasks and ranks them.
@@ -37,7 +39,7 @@ type frontier struct {
 	queued, opened map[string]int
 	// barren counts a family's latest tries that brought nothing new to light.
 	barren map[string]int
-	// effort counts the tries on each page, links aside.
+	// effort counts the tries in each area.
 	effort map[string]int
 	links  int
 	// sampledOut counts links left out because enough like them were taken on.
@@ -66,7 +68,7 @@ func (f *frontier) add(offers []offer, here route, address string) int {
 	if len(here.actions) > maxRoute {
 		return 0
 	}
-	novel, page := 0, urlshape.Of(address)
+	novel, area := 0, areaOf(address)
 	// The last task wins a tie, so this order tries the newest first and each page from its top.
 	var fresh []*task
 	for _, o := range offers {
@@ -74,9 +76,9 @@ func (f *frontier) add(offers []offer, here route, address string) int {
 			continue
 		}
 		f.known[o.key] = true
-		t := &task{offer: o, route: here, page: page}
+		t := &task{offer: o, route: here, area: area}
 		if o.link != "" {
-			t.shape = urlshape.Of(o.link)
+			t.area, t.shape = areaOf(o.link), urlshape.Of(o.link)
 			if f.queued[t.shape]++; f.queued[t.shape] > quota(t.shape) {
 				f.sampledOut++
 				continue
@@ -91,6 +93,11 @@ func (f *frontier) add(offers []offer, here route, address string) int {
 	slices.Reverse(fresh)
 	f.tasks = append(f.tasks, fresh...)
 	return novel
+}
+
+func areaOf(address string) string {
+	shape := urlshape.Of(address)
+	return shape[:strings.IndexAny(shape+"?", "?#")]
 }
 
 func quota(shape string) int {
@@ -127,15 +134,15 @@ func (f *frontier) score(t *task, isHere bool) int {
 	var score int
 	switch {
 	case t.link != "":
-		score = max(70, 120-f.links/5) - 30*min(f.opened[t.shape], 3) - 8*min(f.barren[t.family], 12)
+		score = max(70, 120-f.links/5) - min(60, 6*f.effort[t.area]) - 30*min(f.opened[t.shape], 3) - 8*min(f.barren[t.family], 12)
 	case slices.ContainsFunc(t.unfolds, f.isUnknownLink):
 		score = 90
 	case t.inMenu && len(t.route.actions) == 0:
 		score = 60 - 6*min(f.barren[t.family], 12)
 	default:
-		score = 50 - f.effort[t.page] - 12*min(f.barren[t.family], 12)
+		score = 50 - 12*min(f.barren[t.family], 12)
 	}
-	score -= 30 * min(f.twins[t.twin], 4)
+	score -= f.effort[t.area] + 30*min(f.twins[t.twin], 4)
 	if isHere {
 		return score + 15
 	}
@@ -157,9 +164,8 @@ func (f *frontier) tried(t *task, discovered int) {
 	if t.link != "" {
 		f.links++
 		f.opened[t.shape]++
-	} else {
-		f.effort[t.page]++
 	}
+	f.effort[t.area]++
 }
 
 // verdict says what an empty frontier means.
