@@ -87,6 +87,8 @@ func (d *draft) readVerb(m value) {
 		d.err = ErrSeveral
 	case m.kind == list:
 		d.then = append(d.then, m)
+	case placeholder.MatchString(m.text):
+		d.err = ErrEcho
 	case verb == "":
 		d.readCommand(m.text)
 	case d.verb != "" && d.verb != verb:
@@ -203,7 +205,7 @@ func (d *draft) aim(at *Target, m value) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`(?i)^(?:<(?:your )?(?:text|value|answer|string|url|option|key)[\w ]*>|\.\.\.)$`)
+var placeholder = regexp.MustCompile(`(?i)^(?:<(?:your )?(?:action|text|value|answer|string|url|option|key)[\w ]*>|\.\.\.)$`)
 
 // actions checks the draft and gives what it asks for.
 func (d *draft) actions() ([]Action, error) {
@@ -217,9 +219,7 @@ func (d *draft) actions() ([]Action, error) {
 		return nil, d.err
 	case d.unknownVerb:
 		return nil, ErrNoAction
-	case strings.EqualFold(a.Text, exampleText), takesText && placeholder.MatchString(a.Text):
-		return nil, ErrEcho
-	case d.thought == exampleThought && a.Verb.Ends():
+	case takesText && placeholder.MatchString(a.Text):
 		return nil, ErrEcho
 	case d.open && (takesText && !d.hasText || a.Verb.Ends() || a.Verb.Fills() && a.On.IsZero()):
 		return nil, ErrCutOff

@@ -5,15 +5,9 @@ import (
 	"fmt"
 )
 
-// Example shows a model the form of a reply. Its text is one that no task
-// needs, so that Parse can tell a copy of it from a choice.
-const Example = `{"thought":"` + exampleThought + `","action":"type","id":41,"text":"` + exampleText +
-	`","then":[{"action":"click","id":42,"text":""}]}`
-
-const (
-	exampleThought = "The boat has no name yet, so I name it and save."
-	exampleText    = "Quillon Marsh"
-)
+// Example shows a model the form of a reply. It holds no real values: small
+// models copy an example's numbers and its batch onto any page.
+const Example = `{"thought":"<one short sentence>","action":"<action>","id":<number>,"text":"<text>","then":[]}`
 
 // Schema returns the JSON schema of a reply that may use the given verbs and
 // control numbers. It keeps to what every back end enforces: all keys required,

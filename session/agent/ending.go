@@ -73,13 +73,12 @@ func followedLink(step outcome) bool {
 	return on != nil && on.Role == "link" && step.left
 }
 
-var telemetryPath = regexp.MustCompile(`(?i)/(?:analytics|telemetry|beacon|collect|pageviews?|rum|vitals|envelope|heartbeat)/?(?:\?|$)`)
+var telemetryPath = regexp.MustCompile(`(?i)/(?:analytics|telemetry|beacon|collect|pageviews?|rum|vitals|envelope|heartbeat)/?$`)
 
-func isTelemetry(event browser.Event) bool {
-	return event.Resource == "Ping" || telemetryPath.MatchString(event.URL)
+// isWrite reports whether the event is a held write that a task could depend on.
+func isWrite(event browser.Event) bool {
+	return event.Kind == browser.WriteHeld && !telemetryPath.MatchString(event.URL)
 }
-
-func isWrite(event browser.Event) bool { return event.Kind == browser.WriteHeld && !isTelemetry(event) }
 
 // refuse notes that the model wanted a forbidden control.
 func (e *ending) refuse(c browser.Control) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/peruse/peruse/browser"
@@ -85,7 +86,8 @@ func (o outcome) effects() []string {
 	switch {
 	case o.Failed:
 		effects = append(effects, "FAILED: "+result)
-	case result != "":
+	// A read-back that only repeats the action is not worth its tokens.
+	case result != "" && (o.Action.Text == "" || !strings.HasSuffix(o.Result, strconv.Quote(o.Action.Text))):
 		effects = append(effects, result)
 	}
 	if o.left && !strings.Contains(result, path(o.page.URL)) {
@@ -108,7 +110,7 @@ func (o outcome) signs() []string {
 	for _, event := range o.Events {
 		switch event.Kind {
 		case browser.WriteHeld:
-			if !isTelemetry(event) {
+			if isWrite(event) {
 				signs = append(signs, "NOT SAVED: the write "+quote(event.Text, maxURL)+" was held back, and would be again")
 			}
 		case browser.OutOfScope:

@@ -42,13 +42,19 @@ func drawNumbers(screenshot []byte, controls []browser.Control) ([]byte, error) 
 			draw.Draw(picture, edge, ink(c.ID), image.Point{}, draw.Src)
 		}
 	}
-	var tags []image.Rectangle
+	// A tag that lies on a neighbour would seem to be the neighbour's.
+	var taken []image.Rectangle
+	for _, c := range controls {
+		if c.Role != browser.RolePane && c.Role != browser.RoleCanvas {
+			taken = append(taken, bounds(c.Box))
+		}
+	}
 	for _, c := range controls {
 		number := strconv.Itoa(c.ID)
 		pen := font.Drawer{Dst: picture, Src: image.White, Face: inconsolata.Bold8x16}
 		size := image.Pt(pen.MeasureString(number).Ceil()+2*tagPadding, tagHeight)
-		tag := placeTag(size, bounds(c.Box).Intersect(picture.Bounds()), picture.Bounds(), tags)
-		tags = append(tags, tag)
+		tag := placeTag(size, bounds(c.Box).Intersect(picture.Bounds()), picture.Bounds(), taken)
+		taken = append(taken, tag)
 		draw.Draw(picture, tag, ink(c.ID), image.Point{}, draw.Src)
 		pen.Dot = fixed.P(tag.Min.X+tagPadding, tag.Max.Y-tagPadding-1)
 		pen.DrawString(number)
@@ -58,12 +64,11 @@ func drawNumbers(screenshot []byte, controls []browser.Control) ([]byte, error) 
 	return encoded.Bytes(), err
 }
 
-// placeTag finds a corner of box where the tag is whole and hides no other. It
-// tries the outside first, to leave the control's own label readable.
+// placeTag finds a free spot beside box, which leaves the control's own label
+// readable. Without one, the tag goes inside.
 func placeTag(size image.Point, box, picture image.Rectangle, taken []image.Rectangle) image.Rectangle {
 	for _, corner := range []image.Point{
-		{box.Min.X - size.X, box.Min.Y}, {box.Min.X, box.Min.Y - size.Y}, {box.Max.X - size.X, box.Min.Y},
-		{box.Min.X, box.Max.Y}, {box.Max.X, box.Min.Y},
+		{box.Min.X, box.Min.Y - size.Y}, {box.Min.X - size.X, box.Min.Y}, {box.Max.X, box.Min.Y}, {box.Min.X, box.Max.Y},
 	} {
 		tag := image.Rectangle{corner, corner.Add(size)}
 		if tag.In(picture) && !slices.ContainsFunc(taken, tag.Overlaps) {

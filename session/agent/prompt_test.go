@@ -124,7 +124,7 @@ func TestThePictureHasTheNumbersDrawnOnIt(t *testing.T) {
 		r, g, b, _ := picture.At(x, y).RGBA()
 		return r+g+b < 2*0xffff
 	}
-	if tag, outline, inside := inked(89, 41), inked(200, 40), inked(200, 55); !tag || !outline || inside {
+	if tag, outline, inside := inked(101, 26), inked(200, 40), inked(200, 55); !tag || !outline || inside {
 		t.Errorf("control 1 has a tag: %t, an outline: %t, ink inside: %t", tag, outline, inside)
 	}
 }

@@ -168,7 +168,7 @@ func (r resolver) repair(a reply.Action, c browser.Control) ([]browser.Action, e
 	var after []browser.Action
 	switch kind {
 	case browser.Type:
-		if !c.Editable() {
+		if !c.Editable() && c.Role != "textbox" && c.Role != "searchbox" {
 			return nil, objectf("%s takes no text.%s", label(c), r.suggest("Fields", browser.Control.Editable))
 		}
 		if line, entered := strings.CutSuffix(text, "\n"); entered && c.Type != "textarea" && c.Type != "editable" {

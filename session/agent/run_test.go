@@ -90,8 +90,9 @@ func wantNoText(t *testing.T, text, part string) {
 	}
 }
 
+// whiteScreenshot shows only the first control, which keeps the tests quick.
 func whiteScreenshot(context.Context) ([]byte, error) {
-	picture := image.NewRGBA(image.Rect(0, 0, 800, 600))
+	picture := image.NewRGBA(image.Rect(0, 0, 320, 80))
 	draw.Draw(picture, picture.Bounds(), image.White, image.Point{}, draw.Src)
 	var encoded bytes.Buffer
 	err := jpeg.Encode(&encoded, picture, nil)
