@@ -88,11 +88,11 @@ func (e *ending) refuse(c browser.Control) {
 }
 
 // doubt gives a reason to ask again before the model ends the run, or "".
-func (e *ending) doubt(verb reply.Verb, page *browser.Page) string {
+func (e *ending) doubt(verb reply.Verb) string {
 	if e.obstacle() != "" {
 		return ""
 	}
-	doubt := e.reasonToDoubt(verb, page)
+	doubt := e.reasonToDoubt(verb)
 	if doubt == "" || e.doubted[doubt] {
 		return ""
 	}
@@ -100,7 +100,7 @@ func (e *ending) doubt(verb reply.Verb, page *browser.Page) string {
 	return fmt.Sprintf("You replied %s, but %s. Go on with the task, or reply %[1]s again if you are sure.", verb, doubt)
 }
 
-func (e *ending) reasonToDoubt(verb reply.Verb, page *browser.Page) string {
+func (e *ending) reasonToDoubt(verb reply.Verb) string {
 	switch {
 	case verb == reply.Done && e.last.Failed:
 		return "your last action failed"
@@ -112,18 +112,15 @@ func (e *ending) reasonToDoubt(verb reply.Verb, page *browser.Page) string {
 	case e.task == "":
 	case slices.ContainsFunc(e.last.Events, func(event browser.Event) bool { return faultIn(event) != "" }):
 		return "your last action met an error"
-	case leftUnsent(e.last, page):
+	case leftUnsent(e.last):
 		return "the form that you filled in has not been submitted"
 	}
 	return ""
 }
 
-func leftUnsent(last outcome, page *browser.Page) bool {
-	if last.Action.On.Locator == nil || !reply.Verb(last.Action.Kind).Fills() || last.left {
-		return false
-	}
-	field, found := page.Find(*last.Action.On.Locator)
-	return found && slices.ContainsFunc(page.Controls, func(c browser.Control) bool {
+func leftUnsent(last outcome) bool {
+	field, found := last.target()
+	return found && reply.Verb(last.Action.Kind).Fills() && slices.ContainsFunc(last.page.Controls, func(c browser.Control) bool {
 		return c.Form == field.Form && (c.Type == "submit" || c.Role == "button" && strings.EqualFold(c.Name, "submit"))
 	})
 }

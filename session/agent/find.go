@@ -52,11 +52,8 @@ func (r resolver) implied(a reply.Action) (browser.Control, error) {
 func (r resolver) find(target reply.Target) (browser.Control, error) {
 	exact := func(c browser.Control) bool { return sameWords(c.Name, target.Name) }
 	if numbered, ok := r.page.Control(target.ID); ok {
-		// Models get names right more often than numbers: twice said, the name wins.
-		named := r.where(exact)
-		if len(named) == 1 && mentions(r.thought, target.Name) && !mentions(r.thought, numbered.Name) &&
-			numbered.Name != "" && !numbered.Editable() && !isList(numbered) && !mentions(numbered.Name+" "+numbered.Row, target.Name) {
-			return named[0], nil
+		if named := r.where(exact); len(named) == 1 && r.contradicts(named[0], numbered) {
+			return browser.Control{}, objectf("Your id is %s, but your text names %s. Give the id of the one you mean.", label(numbered), label(named[0]))
 		}
 		return numbered, nil
 	}
@@ -87,6 +84,13 @@ func (r resolver) find(target reply.Target) (browser.Control, error) {
 		return browser.Control{}, objectf("Use a control's number, or click a point with x and y from 0 to %d.", grid)
 	}
 	return browser.Control{}, objectf("There is no control called %s. Use a number from the list.", quote(target.Name, maxName))
+}
+
+// contradicts reports whether a reply names one control and numbers another,
+// with nothing to show that the name only describes the numbered one.
+func (r resolver) contradicts(named, numbered browser.Control) bool {
+	describes := mentions(strings.Join(append([]string{numbered.Name, numbered.Row}, numbered.Options...), " "), named.Name)
+	return !describes && (mentions(r.thought, named.Name) || !mentions(r.thought, numbered.Name))
 }
 
 func sameWords(a, b string) bool {

@@ -98,6 +98,10 @@ func (o outcome) effects() []string {
 	if o.N > 1 && !o.Failed && !o.progressed() && len(signs) == 0 {
 		effects = append(effects, "nothing changed")
 	}
+	// Small models click a field and take that for having filled it.
+	if c, found := o.target(); found && o.Action.Kind == browser.Click && c.Editable() && c.Value == "" {
+		effects = append(effects, "it is still empty, use type")
+	}
 	if o.dropped > 0 {
 		effects = append(effects, journal.Count(o.dropped, "further action")+" not taken")
 	}
@@ -151,6 +155,14 @@ func faultIn(event browser.Event) string {
 // progressed reports whether the action had an effect, on the page or beside it.
 func (o outcome) progressed() bool {
 	return !o.Failed && (o.Changed || o.left || o.saw(browser.Download))
+}
+
+// target is the action's control as it is now, if it is still there.
+func (o outcome) target() (browser.Control, bool) {
+	if o.Action.On.Locator == nil || o.left {
+		return browser.Control{}, false
+	}
+	return o.page.Find(*o.Action.On.Locator)
 }
 
 func (o outcome) saw(kinds ...browser.EventKind) bool {

@@ -170,7 +170,7 @@ func (p *Planner) consult(ctx context.Context, turn plan.Turn, call *journal.Mod
 // accept turns a reply into a choice. Its error tells the model why not.
 func (p *Planner) accept(parsed reply.Reply, page *browser.Page) (plan.Choice, error) {
 	if first := parsed.Actions[0]; first.Verb.Ends() {
-		if doubt := p.ending.doubt(first.Verb, page); doubt != "" {
+		if doubt := p.ending.doubt(first.Verb); doubt != "" {
 			return plan.Choice{}, objection(doubt)
 		}
 		return finish(first, parsed.Thought), nil

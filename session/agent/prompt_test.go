@@ -96,6 +96,13 @@ func TestEachResultIsToldToTheModel(t *testing.T) {
 		`4. click canvas "Map" -> nothing changed`)
 }
 
+func TestAClickedFieldIsSaidToBeEmpty(t *testing.T) {
+	r := start(t, formPage(), saveAda(), modeltest.Replies(say("click", 1, "")))
+	r.next()
+	r.next()
+	wantText(t, r.prompt().Messages[1].Text, "still empty, use type")
+}
+
 func TestThePrefixOnlyGrowsBetweenRareCompactions(t *testing.T) {
 	r := start(t, formPage(), saveAda(), func(call modeltest.Call) string { return say("type", 1, fmt.Sprint("name ", call.Index)) })
 	previous, breaks := "", 0

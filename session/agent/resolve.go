@@ -174,6 +174,9 @@ func (r resolver) repair(a reply.Action, c browser.Control) ([]browser.Action, e
 		if line, entered := strings.CutSuffix(text, "\n"); entered && c.Type != "textarea" && c.Type != "editable" {
 			text, after = line, []browser.Action{{Kind: browser.Key, On: c.Target(), Text: "Enter"}}
 		}
+		if sameWords(text, c.Name) && !strings.Contains(r.task, text+`"`) {
+			return nil, objectf("%s is the label of %s. Give the value to put in it as text.", quote(text, maxName), label(c))
+		}
 		if c.Value == text && after == nil && text != "" {
 			return nil, needlessError{c}
 		}

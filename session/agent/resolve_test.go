@@ -39,7 +39,7 @@ func TestRepliesBecomeActions(t *testing.T) {
 		{say("navigate", 0, "Help centre"), `click link "Help centre"`},
 		{say("scroll", 4, "up"), `scroll up`},
 		{say("select", 2, "Chile", say("click", 4, "")), `click button "Save"`},
-		{`{"thought":"I press Save","action":"click","id":5,"text":"Save"}`, `click button "Save"`},
+		{`{"thought":"The help centre may explain it","action":"click","id":5,"text":"Save"}`, `click link "Help centre"`},
 		{`I will click the "Save" button.`, `click button "Save"`},
 	} {
 		t.Run(c[1], func(t *testing.T) {
@@ -61,6 +61,8 @@ func TestAnUnsoundChoiceIsSentBack(t *testing.T) {
 		{say("key", 6, "Enter"), "is off limits"},
 		{say("drag", 5, "6"), "is off limits"},
 		{say("click", 10, ""), "is disabled"},
+		{say("click", 1, "Save"), `your text names [4] button "Save"`},
+		{say("type", 1, "Name"), "is the label of"},
 		{say("type", 4, "Ada"), `takes no text. Fields: [1] field "Name"`},
 		{say("type", 0, "Ada"), "Give the number"},
 		{say("click", 2, ""), "reply select"},
