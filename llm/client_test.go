@@ -63,11 +63,9 @@ func TestRetries(t *testing.T) {
 				n := everyServer()
 				n.routes[test.route] = inTurn(append(test.failures, n.routes[test.route])...)
 				var pauses []time.Duration
-				client := n.connect(t, llm.Config{
-					Model: models()[test.route], Retries: 2, Cooldown: 3 * s,
-					OnRetry: func(_ error, pause time.Duration) { pauses = append(pauses, pause) },
-				})
-				reply, err := client.Complete(t.Context(), question("hi"))
+				client := n.connect(t, llm.Config{Model: models()[test.route], Retries: 2, Cooldown: 3 * s})
+				ctx := llm.WithRetryNotice(t.Context(), func(_ error, pause time.Duration) { pauses = append(pauses, pause) })
+				reply, err := client.Complete(ctx, question("hi"))
 				if test.says != "" {
 					wantError(t, err, test.says)
 				} else if err != nil || reply.Text != "ok" {

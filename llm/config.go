@@ -46,8 +46,6 @@ type Config struct {
 	Timeout time.Duration
 	// Parallel is how many calls may be at the server at once. Zero means what suits the server.
 	Parallel int
-	// OnRetry, if set, hears of each pause before it starts. Calls may overlap.
-	OnRetry func(cause error, pause time.Duration)
 	// Candidates are the servers tried when BaseURL is empty. Nil means the
 	// usual ports on loopback, and an empty slice means none.
 	Candidates []Candidate

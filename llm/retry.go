@@ -48,14 +48,23 @@ func (p *pauses) NextBackOff() time.Duration {
 	return backoff.Stop
 }
 
+type noticeKey struct{}
+
+// WithRetryNotice returns a context whose calls to a model tell notice of each
+// pause before it starts. It goes by context because sessions share a Client.
+func WithRetryNotice(ctx context.Context, notice func(cause error, pause time.Duration)) context.Context {
+	return context.WithValue(ctx, noticeKey{}, notice)
+}
+
 // retry repeats attempt while the server starts, and up to retries times after other passing failures.
 func retry[T any](ctx context.Context, cfg Config, retries int, attempt func() (T, error)) (T, error) {
+	notify, _ := ctx.Value(noticeKey{}).(func(error, time.Duration))
 	policy := &pauses{cooldown: cfg.Cooldown, allowed: retries}
 	result, err := backoff.Retry(ctx, func() (T, error) {
 		result, err := attempt()
 		policy.last = err
 		return result, err
-	}, backoff.WithBackOff(policy), backoff.WithMaxElapsedTime(0), backoff.WithNotify(cfg.OnRetry))
+	}, backoff.WithBackOff(policy), backoff.WithMaxElapsedTime(0), backoff.WithNotify(notify))
 	if p, ok := errors.AsType[*problem](err); ok && p.retryAfter > longestPause {
 		p.fix = fmt.Sprintf("it asks for a pause of %s, so try again after that", p.retryAfter.Round(time.Second))
 	}

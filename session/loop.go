@@ -19,7 +19,7 @@ func (s *Session) Run(ctx context.Context) (journal.Result, error) {
 	if s.journal == nil || s.run.Start.Version != 0 {
 		return s.run.Result(), errors.New("the session has been run or closed; open another")
 	}
-	limited, cancel := s.limit(ctx)
+	limited, cancel := s.limit(s.noteRetries(ctx))
 	defer cancel()
 
 	end, err := s.loop(limited)
@@ -45,6 +45,9 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 		return journal.End{}, err
 	}
 	if err := s.recordStep(ctx, "script", plan.Choice{}, s.opening, s.began); err != nil {
+		return journal.End{}, err
+	}
+	if err := s.awaitWarmUp(ctx); err != nil {
 		return journal.End{}, err
 	}
 	planner := s.planner()

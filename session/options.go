@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -52,7 +53,8 @@ type Options struct {
 	MaxModelSteps int
 	// MaxElements caps the controls shown to the model; 0 is all.
 	MaxElements int
-	// MaxNudges is how often a looping model is nudged before the run is stuck.
+	// MaxNudges is how often a looping model is nudged before the run is
+	// stuck. It is 3 when 0, and none when negative.
 	MaxNudges int
 	// TextOnly shows the model no pictures.
 	TextOnly bool
@@ -77,18 +79,16 @@ type Options struct {
 	OnRecord func(journal.Record)
 }
 
-const defaultModelSteps = 50
+const (
+	defaultModelSteps = 50
+	defaultNudges     = 3
+)
 
 func (o *Options) fillDefaults() error {
-	if o.Command == "" {
-		o.Command = Run
-	}
-	if o.OutputDir == "" {
-		o.OutputDir = "peruse_output"
-	}
-	if o.MaxModelSteps == 0 {
-		o.MaxModelSteps = defaultModelSteps
-	}
+	o.Command = cmp.Or(o.Command, Run)
+	o.OutputDir = cmp.Or(o.OutputDir, "peruse_output")
+	o.MaxModelSteps = cmp.Or(o.MaxModelSteps, defaultModelSteps)
+	o.MaxNudges = cmp.Or(o.MaxNudges, defaultNudges)
 	switch {
 	case o.Command != Scan && o.Command != Run:
 		return fmt.Errorf("there is no command %q; use session.Scan or session.Run", o.Command)

@@ -33,6 +33,10 @@ type Session struct {
 	journal *journal.Writer
 	run     journal.Run
 
+	// warm is closed once the model has loaded.
+	warm       <-chan struct{}
+	stopWarmUp func()
+
 	// opening is the load of the start page, which Run records as step 1.
 	opening outcome
 	page    *browser.Page
@@ -68,6 +72,7 @@ func Open(ctx context.Context, options Options) (_ *Session, err error) {
 	if s.dir, err = newRunFolder(options.OutputDir, options.Command, s.began); err != nil {
 		return nil, err
 	}
+	s.startWarmUp(ctx)
 	defer func() {
 		if err != nil {
 			_ = s.Close()
@@ -86,7 +91,10 @@ func Open(ctx context.Context, options Options) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, s.openJournal()
+	if err := s.openJournal(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func (s *Session) readStorage() (storage *browser.StorageState, err error) {
@@ -125,6 +133,7 @@ func (s *Session) Dir() string { return s.dir }
 
 // Close ends the browser. The run's folder stays.
 func (s *Session) Close() error {
+	s.stopWarmUp()
 	var err error
 	if s.browser != nil {
 		err = s.browser.Close()

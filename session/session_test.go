@@ -15,6 +15,7 @@ import (
 
 	"github.com/peruse/peruse/internal/modeltest"
 	"github.com/peruse/peruse/internal/sitetest"
+	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/session"
 	"github.com/peruse/peruse/session/journal"
 )
@@ -193,6 +194,31 @@ func TestScanHandsItsTaskToTheModel(t *testing.T) {
 	wantLines(t, "planners", slices.Compact(planners), "script", "explorer", "model")
 	if result.Status != journal.Completed || string(result.Output) != `"4 coins"` || !strings.Contains(model.Calls()[1].Last(), "A mug is 4 coins") {
 		t.Errorf("result = %+v", result)
+	}
+}
+
+func TestRunSaysWhyItWaitsForTheModel(t *testing.T) {
+	t.Parallel()
+	server := modeltest.New(t, modeltest.Replies(`{"action": "fail", "text": "No"}`), modeltest.Intercept(func(call modeltest.Call, w http.ResponseWriter) bool {
+		if call.Index == 0 {
+			modeltest.Fail(w, http.StatusInternalServerError, "runner crashed")
+		}
+		return call.Index == 0
+	}))
+	config := server.Config()
+	config.Retries, config.Cooldown = 1, time.Millisecond
+	model, err := llm.Connect(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var notes string
+	result := run(t, session.Options{URL: sitetest.New(t, sitetest.Pages{"/": `<button>A</button>`}).URL, Task: "Try", Model: model, OnRecord: func(r journal.Record) {
+		if r.Note != nil {
+			notes += r.Note.Text
+		}
+	}})
+	if !strings.Contains(notes, "runner crashed") || result.Status != journal.Stuck {
+		t.Errorf("notes %q, status %s", notes, result.Status)
 	}
 }
 

@@ -87,6 +87,8 @@ func (f *feed) add(record journal.Record) {
 		}
 		f.findingShots[record.Finding.ID] = at
 		f.steps = append(f.steps, alertRow{findingRow{shot: at, finding: *record.Finding}})
+	case record.Note != nil:
+		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.Note.Text)})
 	case record.End != nil && record.End.Message != "":
 		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.End.Message)})
 	case record.Step != nil:

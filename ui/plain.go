@@ -49,6 +49,8 @@ func (p *plainPrinter) print(record journal.Record) {
 		if p.run.URLs.Len() > pages {
 			p.line("page", record.Step.URL)
 		}
+	case record.Note != nil:
+		p.line("note", record.Note.Text)
 	case record.Finding != nil:
 		p.line(clean(string(record.Finding.Severity)), fmt.Sprintf("%s (on %s)", record.Finding.Title, shortURL(record.Finding.URL, p.run.Start.URL)))
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -86,7 +87,7 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 		MaxSteps:          settings.MaxSteps,
 		MaxModelSteps:     settings.MaxModelSteps,
 		MaxElements:       settings.MaxElements,
-		MaxNudges:         settings.MaxNudges,
+		MaxNudges:         cmp.Or(settings.MaxNudges, -1), // here 0 means none
 		TextOnly:          settings.Mode == config.ModeFast,
 		Model:             model,
 		Browser:           browser.Options{Path: path, CDPURL: settings.CDPURL, Visible: !settings.Headless},

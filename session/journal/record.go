@@ -18,6 +18,7 @@ type Record struct {
 	Step     *Step     `json:"step,omitempty"`
 	Finding  *Finding  `json:"finding,omitempty"`
 	Sighting *Sighting `json:"sighting,omitempty"`
+	Note     *Note     `json:"note,omitempty"`
 	End      *End      `json:"end,omitempty"`
 }
 
@@ -100,6 +101,12 @@ type ModelCall struct {
 type Sighting struct {
 	Finding string `json:"finding"`
 	URL     string `json:"url"`
+}
+
+// Note tells whoever is watching why the run is waiting.
+type Note struct {
+	AtMS int64  `json:"at_ms"`
+	Text string `json:"text"`
 }
 
 // Status is how a run ended.
