@@ -40,6 +40,8 @@ type kind struct {
 func kinds() []kind {
 	return []kind{
 		{name: "bugs", title: "Bug report", compose: composeBugs},
+		{name: journal.InsightsReport, title: "Data insights", compose: composeInsights},
+		{name: journal.UXReport, title: "UX review", compose: composeUX},
 	}
 }
 

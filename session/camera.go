@@ -41,7 +41,11 @@ func (c *camera) save(ctx context.Context, step int) (string, error) {
 		return "", nil
 	}
 	c.saved = time.Now()
-	name := path.Join(screenshotFolder, fmt.Sprintf("%05d.jpg", step))
+	return c.write(fmt.Sprintf("%05d.jpg", step), picture)
+}
+
+func (c *camera) write(file string, picture []byte) (string, error) {
+	name := path.Join(screenshotFolder, file)
 	if err := os.WriteFile(filepath.Join(c.dir, name), picture, 0o600); err != nil {
 		return "", fmt.Errorf("cannot save a screenshot (%w); free some space or choose another folder with --output", err)
 	}

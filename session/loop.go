@@ -21,16 +21,23 @@ func (s *Session) Run(ctx context.Context) (journal.Result, error) {
 	}
 	limited, cancel := s.limit(s.noteRetries(ctx))
 	defer cancel()
+	stepping, stopStepping := s.limitSteps(limited)
+	defer stopStepping()
 
-	end, err := s.loop(limited)
+	end, err := s.loop(stepping)
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
 		end, err = journal.End{Status: journal.Cancelled, Message: "The run was cancelled."}, nil
-	case limited.Err() != nil:
+	case stepping.Err() != nil:
 		end, err = journal.End{Status: journal.Timeout, Message: fmt.Sprintf("The time limit of %s was reached.", s.options.Timeout)}, nil
 	default:
 		end = journal.End{Status: journal.Failed, Message: err.Error()}
+	}
+	if err == nil && ctx.Err() == nil {
+		if err = s.critic().Comment(limited, &s.run, s.record); err != nil {
+			end = journal.End{Status: journal.Failed, Message: err.Error()}
+		}
 	}
 	end.AtMS = s.elapsedMS()
 	if unsaved := s.record(journal.Record{End: &end}); unsaved != nil && err == nil {
@@ -85,6 +92,7 @@ func (s *Session) startRecord() *journal.Start {
 	start := &journal.Start{
 		Version: journal.Version, Began: s.began, Command: string(o.Command), URL: s.start.String(), Task: o.Task, Persona: o.Persona,
 		Viewport: s.context.Viewport(), TimeoutMS: o.Timeout.Milliseconds(), MaxSteps: o.MaxSteps, AllowWrites: o.AllowWrites, Notes: o.Notes,
+		Reports: o.Reports,
 	}
 	if o.Model != nil {
 		start.Model = o.Model.Name()

@@ -16,6 +16,7 @@ import (
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/browser/guard"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/review"
 )
 
 // Session is one run against one app. It is not safe for concurrent use, but
@@ -42,6 +43,7 @@ type Session struct {
 	page    *browser.Page
 	camera  camera
 	ledger  ledger
+	reader  *review.Reader
 }
 
 // Open checks the options, starts the browser, loads the start page and makes
@@ -114,6 +116,7 @@ func (s *Session) openBrowser(ctx context.Context, storage *browser.StorageState
 	}
 	s.context, err = s.browser.NewContext(ctx, browser.ContextOptions{Guard: s.guard, Storage: storage})
 	s.camera = camera{context: s.context, dir: s.dir}
+	s.reader = review.NewReader(s.context, s.options.Reports)
 	return err
 }
 

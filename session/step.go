@@ -56,7 +56,7 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 			return err
 		}
 	}
-	return nil
+	return s.readPage(ctx, step)
 }
 
 func controlOf(action browser.Action, page *browser.Page) (browser.Control, bool) {

@@ -6,5 +6,6 @@ function exportProbe() {
     aim, release, coverOfFrame,
     setPicker, selectContent, focusControl, readBack, optionsOf, chooseOption, attachSample, scrollPane,
     storeItems,
+    readData, measureDesign, locateSpots, scrollToSpot, scrollBack,
   });
 }

@@ -20,6 +20,10 @@ type Record struct {
 	Sighting *Sighting `json:"sighting,omitempty"`
 	Note     *Note     `json:"note,omitempty"`
 	End      *End      `json:"end,omitempty"`
+
+	Reading     *Reading     `json:"reading,omitempty"`
+	Measurement *Measurement `json:"measurement,omitempty"`
+	Comment     *Comment     `json:"comment,omitempty"`
 }
 
 // Start is the first record.
@@ -38,6 +42,8 @@ type Start struct {
 	TimeoutMS   int64 `json:"timeout_ms,omitempty"`
 	MaxSteps    int   `json:"max_steps,omitempty"`
 	AllowWrites bool  `json:"allow_writes,omitempty"`
+	// Reports are those for which the run gathers what they need.
+	Reports []string `json:"reports,omitempty"`
 	// Notes are what the user should know, such as that no model was found.
 	Notes []string `json:"notes,omitempty"`
 }

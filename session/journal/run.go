@@ -26,6 +26,7 @@ type Run struct {
 	// Blocked holds the URLs outside the scope that the app tried to open.
 	Blocked List
 	Skipped []Skip
+	Review  Review
 
 	ModelCalls, PromptTokens, CompletionTokens int
 
@@ -35,6 +36,7 @@ type Run struct {
 
 // Add folds one record into the run.
 func (r *Run) Add(record Record) {
+	r.addReview(record)
 	switch {
 	case record.Start != nil:
 		r.Start = *record.Start

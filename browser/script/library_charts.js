@@ -1,0 +1,108 @@
+// Runs in the page's own world, where chart libraries keep their data, and
+// hands each chart to the probe. It declares nothing there, and only reads.
+
+/**
+ * A chart library's object, whose shape peruse does not control.
+ * @typedef {Record<string, any>} Foreign
+ */
+
+/**
+ * @typedef {object} LibraryChart
+ * @property {unknown} element
+ * @property {string} source
+ * @property {unknown} [title]
+ * @property {unknown} [form]
+ * @property {{name: unknown, axis?: unknown, points: unknown[][]}[]} series points are [label, value]
+ */
+
+const maxPoints = 200;
+
+/**
+ * @param {Foreign[]} candidates objects that may be charts
+ */
+function announceCharts(candidates) {
+  const page = /** @type {Foreign} */ (window);
+  const hosts = [...document.querySelectorAll("canvas, .uplot, .js-plotly-plot, [_echarts_instance_], [data-highcharts-chart], .apexcharts-canvas")].slice(0, 60);
+  if (hosts.length === 0) return;
+  const finders = [
+    () => Object.values(page.Chart.instances),
+    () => page.Highcharts.charts,
+    () => page.Apex._chartInstances.map((/** @type {Foreign} */ entry) => entry.chart),
+    // Reading a getter could run the page's code.
+    () => Object.values(Object.getOwnPropertyDescriptors(page)).map(({ value }) => value),
+    ...hosts.flatMap((host) => [
+      () => [host],
+      () => [page.echarts.getInstanceByDom(host)],
+      () => [page.jQuery.data(host.parentElement, "plot")],
+      () => heldByReact(host),
+    ]),
+  ];
+  const objects = new Set([...candidates, ...finders.flatMap((find) => attempt(find) ?? [])]);
+  for (const object of objects) {
+    if (typeof object !== "object" || object === null) continue;
+    for (const read of [fromChartJS, fromECharts, fromHighcharts, fromApex, fromPlotly, fromFlot, fromUPlot]) {
+      attempt(() => announceChart(read(object)));
+    }
+  }
+}
+
+/**
+ * @template T
+ * @param {() => T} read
+ */
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return undefined; // the library is absent, or not as expected
+  }
+}
+
+/**
+ * A bundled library has no global, but the component around it keeps its chart in a ref or state.
+ * @param {Element} host
+ */
+function heldByReact(host) {
+  const held = [];
+  for (const element of [host, host.parentElement ?? host]) {
+    const key = Object.keys(element).find((name) => name.startsWith("__reactFiber$"));
+    for (let fiber = key && Reflect.get(element, key), level = 0; fiber && level < 4; fiber = fiber.return, level++) {
+      for (let hook = fiber.memoizedState, n = 0; hook && n < 30; hook = hook.next, n++) held.push(hook.memoizedState, hook.memoizedState?.current);
+    }
+  }
+  return held;
+}
+
+/** @param {LibraryChart | false} chart */
+function announceChart(chart) {
+  if (!chart || !(chart.element instanceof Element)) return;
+  /** @param {unknown} value */
+  const words = (value) => [value].flat().filter((part) => typeof part === "string" || typeof part === "number").join(" ").replace(/<[^>]*>/g, " ");
+  /** @param {unknown} value */
+  const digits = (value) => (/^-?\d+(\.\d+)?(e[-+]?\d+)?$/.test(String(value)) && typeof value !== "object" ? String(Number(Number(value).toPrecision(15))) : "");
+  // A point with several values, such as a candle, does not fit a cell.
+  const series = chart.series.filter(({ points }) => points.some(([, value]) => digits(value))).slice(0, 15);
+  /** @type {Map<string, string[]>} */
+  const rows = new Map();
+  series.forEach(({ points }, column) => {
+    /** @type {Map<string, number>} */
+    const repeats = new Map();
+    for (const [at, value] of points.slice(0, maxPoints)) {
+      const label = words(at);
+      repeats.set(label, (repeats.get(label) ?? 0) + 1);
+      const key = `${repeats.get(label)} ${label}`;
+      const row = rows.get(key) ?? [label, ...series.map(() => "")];
+      row[column + 1] = digits(value);
+      rows.set(key, row);
+    }
+  });
+  if (rows.size === 0) return;
+  const kept = [...rows.values()].slice(0, maxPoints);
+  const grid = {
+    source: chart.source, title: words(chart.title), form: words(chart.form).toLowerCase(),
+    columns: ["", ...series.map(({ name }) => words(name))], rows: kept,
+    omitted: Math.max(rows.size, ...series.map(({ points }) => points.length)) - kept.length,
+    one_scale: new Set(series.map(({ axis }) => axis)).size === 1,
+  };
+  chart.element.dispatchEvent(new CustomEvent("peruse:chart", { detail: JSON.stringify(grid), composed: true }));
+}

@@ -1,0 +1,75 @@
+// Charts: those whose library told its data (see library_charts.js), those
+// whose SVG marks carry their values, and those that only a picture can tell.
+
+/** @type {Map<EventTarget, Grid>} */
+const announcedCharts = new Map();
+addEventListener("peruse:chart", (event) => {
+  try {
+    announcedCharts.set(event.composedPath()[0], JSON.parse(/** @type {CustomEvent<string>} */ (event).detail));
+  } catch {
+    // Not sent by peruse.
+  }
+}, true);
+
+/**
+ * @param {Element} element
+ * @returns {Grid | null}
+ */
+function chartOf(element) {
+  const announced = announcedCharts.get(element);
+  if (announced) return { ...announced, columns: announced.columns.map((name) => tidy(name)), rows: announced.rows.map((row) => row.map((cell) => tidy(cell))) };
+  const { width, height } = element.getBoundingClientRect();
+  if (width < 150 || height < 100) return null;
+  const labelled = element instanceof SVGSVGElement && labelledChartOf(element);
+  if (labelled) return labelled;
+  // A canvas may as well be a map, a game or a signature.
+  const names = [element, parentOf(element), element.parentElement?.parentElement].flatMap((node) => ["id", "class", "aria-label"].map((name) => node?.getAttribute(name)));
+  const isChart = /chart|\bgraph\b|plot/i.test(names.join(" ")) && element.getAttribute("aria-hidden") !== "true" && !/map/i.test(names.join(" "));
+  return isChart ? { source: "picture", columns: [], rows: [] } : null;
+}
+
+/**
+ * @param {SVGSVGElement} svg
+ * @returns {Grid | null}
+ */
+function labelledChartOf(svg) {
+  const shapes = svg.querySelectorAll(":is(rect, circle, path, g):is([aria-label], :has(> title))");
+  if (shapes.length < 2 || shapes.length > 5 * maxRows) return null;
+  const marks = [...shapes].flatMap((shape) => {
+    const text = tidy(shape.getAttribute("aria-label") ?? shape.querySelector("title")?.textContent).replace(/\.$/, "");
+    const [, label = "", value = text] = /^(.+)(?:: |, | [-–] )(.+)$/.exec(text) ?? [];
+    return isQuantity(value) && shape.checkVisibility({ visibilityProperty: true }) ? [{ shape, label, value }] : [];
+  });
+  if (marks.length < 2 || marks.length < shapes.length / 2) return null;
+  const form = marks.every(({ shape }) => shape.localName === "rect") ? "bar" : "";
+  if (marks.every(({ label }) => label)) {
+    return { source: "svg", form, columns: ["", ""], rows: marks.slice(0, maxRows).map(({ label, value }) => [label, value]), omitted: Math.max(0, marks.length - maxRows) };
+  }
+  // Marks that give only a value make one series for each colour, named by the axis below.
+  /** @type {Map<string, typeof marks>} */
+  const byColour = new Map();
+  for (const mark of marks) {
+    const { fill } = getComputedStyle(mark.shape);
+    byColour.set(fill, [...(byColour.get(fill) ?? []), mark]);
+  }
+  const series = [...byColour.values()];
+  if (series[0].length < 2 || series[0].length > maxRows || series.length >= maxColumns || series.some(({ length }) => length !== series[0].length)) return null;
+  const ticks = [...svg.querySelectorAll("text")].slice(0, maxRows);
+  const rows = series[0].map(({ shape }, i) => [tickBelow(shape, ticks), ...series.map((each) => each[i].value)]);
+  return { source: "svg", form, columns: rows[0].map(() => ""), rows };
+}
+
+/**
+ * The one axis label that is anchored below a mark, or "".
+ * @param {Element} mark
+ * @param {Element[]} ticks
+ */
+function tickBelow(mark, ticks) {
+  const { left, right, bottom } = mark.getBoundingClientRect();
+  const below = ticks.filter((tick) => {
+    const box = tick.getBoundingClientRect();
+    const anchor = box.left + box.width * ({ middle: 0.5, end: 1 }[getComputedStyle(tick).textAnchor] ?? 0);
+    return box.top >= bottom - 1 && anchor >= left - 1.5 && anchor <= right;
+  });
+  return below.length === 1 ? tidy(below[0].textContent) : "";
+}

@@ -1,0 +1,98 @@
+// Finds key figures: a number that stands out, with the few words that name it.
+
+const maxFigures = 60;
+const quantityPattern = /^(?:[A-Z]{1,3} ?(?=[\p{Sc}\d]))?[-+−]? ?\p{Sc}? ?[-+−]?\d+(?:[.,' ]\d+)*(?: ?\/ ?\d[\d.,]*)? ?(?:[%+]|\p{Sc}|[kKMB]|bn|[KMGT]i?B|ms|s|min|h|USD|EUR|GBP|CHF)?$/u;
+const notFigures = "table, [role=table], [role=grid], nav, [role=navigation], [role=menu], [role=tablist], button, label, time, code, pre, del, s, " +
+  "[contenteditable], [class*=pagination], [class*=calendar], [class*=datepicker], [class*=stepper]";
+
+/** @param {string} text */
+function isQuantity(text) {
+  return text.length <= 24 && quantityPattern.test(text) && !/^\D*0\d|^[A-Z]{1,2}\d|^\d+\.\d{1,2}\.\d|^\+\d+ \d/.test(text);
+}
+
+/** @param {Element} element */
+function emphasisOf(element) {
+  let size = 0, weight = 0;
+  for (const part of [element, ...element.querySelectorAll("*")].slice(0, 8)) {
+    if (ownTexts(part).length === 0) continue;
+    const style = getComputedStyle(part);
+    size = Math.max(size, parseFloat(style.fontSize));
+    weight = Math.max(weight, Number(style.fontWeight));
+  }
+  return { size, weight };
+}
+
+/**
+ * @param {Element[]} elements
+ * @param {Element[]} drawings whose axes hold numbers too
+ */
+function figuresIn(elements, drawings) {
+  const figures = [];
+  /** @type {Set<Element>} */
+  const tried = new Set();
+  for (const element of elements) {
+    if (figures.length === maxFigures || tried.size > 10 * maxFigures) break;
+    if (!ownTexts(element).some(({ data }) => data.length < 200 && /\d/.test(data)) || element.closest(notFigures)) continue;
+    if (!isQuantity(shownTextOf(element))) continue;
+    // The unit or the denominator may be in an element of its own.
+    let value = element;
+    for (let outer = parentOf(value); outer && isQuantity(shownTextOf(outer)) && digitRuns(outer) === digitRuns(value); outer = parentOf(outer)) value = outer;
+    if (tried.has(value)) continue;
+    tried.add(value);
+    const figure = isSeen(value) && !drawings.some((drawing) => encloses(drawing, value)) && figureOf(value);
+    if (figure) figures.push(figure);
+  }
+  // 1, 2, 3 number the steps of something.
+  const steps = figures.filter(({ value }) => /^\d$/.test(value));
+  return steps.length >= 3 && steps.every(({ value }, i) => Number(value) === i + 1) ? figures.filter((figure) => !steps.includes(figure)) : figures;
+}
+
+/**
+ * Counts the separate numbers in an element, where "160/200" is one.
+ * @param {Element} element
+ */
+function digitRuns(element) {
+  return shownTextOf(element).match(/\d[\d.,]*(?: ?\/ ?\d[\d.,]*)?/g)?.length ?? 0;
+}
+
+/**
+ * The pieces of text in a card, apart from its value.
+ * @param {Element} card
+ * @param {Element} value
+ * @returns {{text: string, element: Element}[]}
+ */
+function piecesAround(card, value) {
+  return [...childrenOf(card)].flatMap((child) => {
+    if (child instanceof Text) return [{ text: tidy(child.data), element: card }];
+    if (!(child instanceof HTMLElement) || child === value || child.matches("button, del, s") || !child.checkVisibility({ visibilityProperty: true })) return [];
+    return encloses(child, value) || (ownTexts(child).length === 0 && child.childElementCount < 8 && !isQuantity(shownTextOf(child)))
+      ? piecesAround(child, value) : [{ text: shownTextOf(child), element: child }];
+  }).filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+}
+
+/** @param {Element} value */
+function figureOf(value) {
+  const text = shownTextOf(value);
+  const term = value.localName === "dd" ? value.previousElementSibling : null;
+  if (term?.localName === "dt") return { label: shownTextOf(term), value: text, group: headingAbove(value.closest("dl") ?? value) };
+  // In a sentence, the words around a bold number are not its name.
+  const { display, float } = getComputedStyle(value);
+  if (display === "inline" && float === "none" && value.parentElement && ownTexts(value.parentElement).length > 1) return null;
+
+  const own = emphasisOf(value);
+  for (let card = parentOf(value), level = 0; card && level < 4 && card.childElementCount <= 8; card = parentOf(card), level++) {
+    const pieces = piecesAround(card, value);
+    const words = pieces.filter((piece) => /\p{L}{2}/u.test(piece.text) && !isQuantity(piece.text));
+    const numbers = pieces.filter((piece) => isQuantity(piece.text));
+    if (pieces.length > 4 || numbers.some(({ element }) => emphasisOf(element).size >= own.size)) return null;
+    if (words.length === 0) continue;
+    const label = words.find((piece) => !/^[-+−▲▼↑↓]?\s*\d[\d.,]*\s*%|^(vs|since|from|than)\b/i.test(piece.text));
+    if (!label || label.text.length > 48 || /[.!?]$|\b(error|oops|not found)\b/i.test(label.text) && /^[45]\d\d$|^\d$/.test(text)) return null;
+    const { fontSize, fontWeight } = getComputedStyle(label.element);
+    const standsOut = own.size >= 1.2 * parseFloat(fontSize) || (own.weight >= 600 && Number(fontWeight) < 600 && own.size >= parseFloat(fontSize));
+    if (!standsOut) return null;
+    const beside = pieces.filter((piece) => piece !== label && !piece.element.closest("a:not(:has(*))")).map((piece) => piece.text);
+    return { label: label.text.replace(/\s*:$/, ""), value: text, beside: tidy(beside.join(" · "), 60), group: headingAbove(card) };
+  }
+  return null;
+}

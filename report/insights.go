@@ -1,0 +1,222 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/review/insight"
+)
+
+const (
+	maxDataPages  = 30
+	maxRowsShown  = 14
+	maxHighlights = 5
+)
+
+func composeInsights(p *page, run *journal.Run) {
+	if !gathered(p, run, journal.InsightsReport, len(run.Review.Readings)) {
+		return
+	}
+	pages, comments := run.Review.DataPages(), commentsFor(run, journal.InsightsReport)
+	p.add(strings.Join([]string{
+		"- **Found:** " + dataFound(run, len(pages)),
+		"- **Numbers:** Each is one that a page showed or is computed from those, unless it is marked as an estimate.",
+		"- **Model:** " + modelPart(run, comments, "There was nothing to ask it."),
+	}, "\n"))
+	shown := pages[:min(len(pages), maxDataPages)]
+	composeHighlights(p, run, shown)
+
+	var screens []journal.Screen
+	for _, reading := range slices.Concat(shown...) {
+		screens = append(screens, reading.Screen)
+	}
+	// Each page's first sight comes before any page's second.
+	if p.maxScreenshots > 0 && len(screens) > p.maxScreenshots {
+		screens = slices.CompactFunc(screens, func(a, b journal.Screen) bool { return a.URL == b.URL })
+	}
+	screens = selectScreens(p.dir, screens, p.maxScreenshots)
+	for _, readings := range shown {
+		composeDataPage(p, run, readings, comments, screens)
+	}
+	if rest := pages[len(shown):]; len(rest) > 0 {
+		p.heading(2, "Further pages with data")
+		p.add("Their values are in "+inert.Code(journal.FileName)+".",
+			bullets(rest, maxListed, func(readings []journal.Reading) string { return shortURL(run, readings[0].Screen.URL) }))
+	}
+}
+
+func dataFound(run *journal.Run, pages int) string {
+	var figures, tables, charts int
+	read := map[string]bool{}
+	for _, reading := range run.Review.Readings {
+		read[reading.Screen.URL] = true
+		figures += len(reading.Figures)
+		for _, dataset := range reading.Datasets {
+			if dataset.Source == browser.FromTable {
+				tables++
+			} else {
+				charts++
+			}
+		}
+	}
+	if pages == 0 {
+		return fmt.Sprintf("No key figures, tables or charts on the %s read.", journal.Count(len(read), "page"))
+	}
+	return fmt.Sprintf("%s, %s and %s, on %d of the %s read.",
+		journal.Count(figures, "key figure"), journal.Count(tables, "table"), journal.Count(charts, "chart"), pages, journal.Count(len(read), "page"))
+}
+
+// composeHighlights lists the series that moved most.
+func composeHighlights(p *page, run *journal.Run, pages [][]journal.Reading) {
+	type highlight struct {
+		insight.Insight
+		where string
+	}
+	var highlights []highlight
+	for _, reading := range slices.Concat(pages...) {
+		for _, dataset := range reading.Datasets {
+			for _, computed := range insight.Of(dataset, reading.Lang) {
+				if computed.Change == "" || slices.ContainsFunc(highlights, func(h highlight) bool { return h.Subject == computed.Subject && h.Change == computed.Change }) {
+					continue
+				}
+				highlights = append(highlights, highlight{computed, joined(" on ", inert.Markdown(dataset.Title), shortURL(run, reading.Screen.URL))})
+			}
+		}
+	}
+	if len(highlights) < 2 {
+		return
+	}
+	slices.SortStableFunc(highlights, func(a, b highlight) int { return cmp.Compare(math.Abs(b.Growth), math.Abs(a.Growth)) })
+	rows := [][]string{{"Series", "Trend", "Change", "Where"}}
+	for _, h := range highlights[:min(len(highlights), maxHighlights)] {
+		rows = append(rows, []string{inert.Markdown(h.Subject), h.Trend, inert.Markdown(h.Change), h.where})
+	}
+	p.heading(2, "Largest changes")
+	p.add(table(rows))
+}
+
+func composeDataPage(p *page, run *journal.Run, readings []journal.Reading, comments []journal.Comment, screens []journal.Screen) {
+	first := readings[0].Screen
+	p.heading(2, cmp.Or(inert.Markdown(first.Title), "Untitled page"))
+	p.add(shortURL(run, first.URL))
+	for _, comment := range comments {
+		if comment.Screen.URL == first.URL {
+			composeRemarks(p, run, "**The model's reading** (an opinion)", comment.Remarks)
+		}
+	}
+	for i, reading := range readings {
+		when := ""
+		if reading.After != "" {
+			when = "after " + inert.Markdown(reading.After)
+		} else if i > 0 {
+			when = "on a later visit"
+		}
+		if slices.Contains(screens, reading.Screen) {
+			p.screenshot(fmt.Sprintf("The page at step %d", reading.Screen.Step), reading.Screen.Screenshot)
+		}
+		composeFigures(p, reading.Figures, when)
+		for _, dataset := range reading.Datasets {
+			p.heading(3, joined(", ", cmp.Or(inert.Markdown(dataset.Title), kindOf(dataset)), when))
+			if dataset.Source == browser.FromPicture {
+				composeEstimate(p, dataset, comments)
+			} else {
+				composeDataset(p, dataset, reading.Lang)
+			}
+		}
+	}
+}
+
+func composeFigures(p *page, figures []browser.Figure, when string) {
+	if len(figures) == 0 {
+		return
+	}
+	p.heading(3, joined(", ", "Key figures", when))
+	rows := [][]string{{"Figure", "Value", "Shown beside it", "Under"}}
+	for _, figure := range figures {
+		value := "**" + inert.Markdown(figure.Value) + "**"
+		if share := insight.Share(figure); share != "" {
+			value += " (" + share + ")"
+		}
+		rows = append(rows, []string{inert.Markdown(figure.Label), value, inert.Markdown(figure.Beside), inert.Markdown(figure.Group)})
+	}
+	for column := 3; column >= 2; column-- {
+		// A heading that all the figures share tells none apart.
+		if !slices.ContainsFunc(rows[1:], func(row []string) bool {
+			return row[column] != "" && (column == 2 || row[column] != rows[len(rows)-1][column] || row[column] != rows[1][column])
+		}) {
+			for i, row := range rows {
+				rows[i] = slices.Delete(row, column, column+1)
+			}
+		}
+	}
+	p.add(table(rows))
+}
+
+func kindOf(dataset browser.Dataset) string {
+	switch form := inert.Markdown(dataset.Form); {
+	case dataset.Source == browser.FromTable:
+		return "Table"
+	case form == "":
+		return "Chart"
+	default:
+		return "Chart (" + form + ")"
+	}
+}
+
+func composeDataset(p *page, dataset browser.Dataset, lang string) {
+	switch {
+	case dataset.IsFromLibrary():
+		p.add(fmt.Sprintf("%s, read from its %s data.", kindOf(dataset), inert.Markdown(dataset.Source)))
+	case dataset.Source == browser.FromSVG:
+		p.add(kindOf(dataset) + ", read from the labels on its marks.")
+	}
+	p.add(bullets(insight.Of(dataset, lang), maxListed, func(computed insight.Insight) string {
+		subject := inert.Markdown(computed.Subject)
+		if subject != "" {
+			subject += ":"
+		}
+		return joined(" ", subject, computed.Trend, inert.Markdown(computed.Text))
+	}))
+
+	rows := [][]string{make([]string, len(dataset.Columns))}
+	for i := range dataset.Columns {
+		rows[0][i] = inert.Markdown(insight.SeriesName(dataset, i))
+	}
+	shown := min(len(dataset.Rows), maxRowsShown)
+	for _, row := range slices.Concat(dataset.Rows[:shown], dataset.Footer) {
+		cells := make([]string, len(row))
+		for i, text := range row {
+			if i > 0 {
+				text = insight.Value(dataset, text)
+			}
+			cells[i] = inert.Markdown(text)
+		}
+		rows = append(rows, cells)
+	}
+	p.add(table(rows))
+	if rest := len(dataset.Rows) - shown + dataset.Omitted; rest > 0 {
+		p.add(fmt.Sprintf("Not listed: %s.", journal.Count(rest, "further row")))
+	}
+}
+
+func composeEstimate(p *page, chart browser.Dataset, comments []journal.Comment) {
+	picture := link("Screenshot", chart.Screenshot)
+	i := slices.IndexFunc(comments, func(comment journal.Comment) bool {
+		return comment.Estimate != nil && comment.Estimate.Place == chart.Place
+	})
+	if i < 0 {
+		p.add(joined(" ", "The page does not give this chart's values, and no vision model estimated them.", picture))
+		return
+	}
+	rows := [][]string{{"", "Estimate"}}
+	for _, row := range comments[i].Estimate.Rows {
+		rows = append(rows, []string{inert.Markdown(row[0]), "≈ " + inert.Markdown(row[1])})
+	}
+	p.add(joined(" ", "**Estimates.** The model read these off the picture. They may be wrong, and nothing is computed from them.", picture), table(rows))
+}

@@ -1,0 +1,236 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
+)
+
+const maxCauses = 6
+
+// point is a rule that the app breaks, with its causes, worst first.
+type point struct {
+	rule
+	causes []*cause
+	pages  map[string]bool
+}
+
+// cause is one flaw across all the pages that have it.
+type cause struct {
+	// Flaw and screen are its example.
+	browser.Flaw
+	screen journal.Screen
+	pages  int
+}
+
+func composeUX(p *page, run *journal.Run) {
+	measurements := run.Review.Measurements
+	if !gathered(p, run, journal.UXReport, len(measurements)) {
+		return
+	}
+	points, comments := pointsOf(measurements), commentsFor(run, journal.UXReport)
+	p.add(strings.Join([]string{
+		"- **Found:** " + pointsFound(points),
+		"- **Measured:** " + measured(run),
+		"- **Model:** " + modelPart(run, comments, "It was shown no pictures, so it gives no opinions."),
+	}, "\n"))
+
+	if len(points) > 0 {
+		p.heading(2, "Measured facts")
+		rows := [][]string{{"", "Problem", "Severity", "Topic", "Causes", "Pages"}}
+		for i, pt := range points {
+			rows = append(rows, []string{strconv.Itoa(i + 1), pt.title, string(pt.severity), pt.topic, strconv.Itoa(len(pt.causes)), strconv.Itoa(len(pt.pages))})
+		}
+		p.add(table(rows))
+	}
+	for i, pt := range points {
+		p.heading(3, fmt.Sprintf("%d. %s", i+1, pt.title))
+		composePoint(p, run, pt)
+	}
+	composeOpinions(p, run, comments)
+	composeStyles(p, run)
+	composeScreens(p, run)
+}
+
+func pointsOf(measurements []journal.Measurement) []point {
+	var points []point
+	for _, r := range rules() {
+		pt := point{rule: r, pages: map[string]bool{}}
+		known := map[string]*cause{}
+		for _, measurement := range measurements {
+			for _, flaw := range measurement.Flaws {
+				if flaw.Rule != r.name {
+					continue
+				}
+				c := known[flaw.Cause]
+				if c == nil {
+					c = &cause{Flaw: flaw, screen: measurement.Screen}
+					known[flaw.Cause], pt.causes = c, append(pt.causes, c)
+				} else if c.Screenshot == "" && flaw.Screenshot != "" {
+					c.Flaw, c.screen = flaw, measurement.Screen
+				}
+				c.pages++
+				pt.pages[measurement.Screen.URL] = true
+			}
+		}
+		slices.SortStableFunc(pt.causes, func(a, b *cause) int { return cmp.Or(cmp.Compare(b.Harm, a.Harm), b.pages-a.pages, b.Count-a.Count) })
+		if len(pt.causes) > 0 {
+			points = append(points, pt)
+		}
+	}
+	return points
+}
+
+func pointsFound(points []point) string {
+	if len(points) == 0 {
+		return "No problem in what was measured."
+	}
+	findings := make([]journal.Finding, len(points))
+	for i, pt := range points {
+		findings[i].Severity = pt.severity
+	}
+	return fmt.Sprintf("%s (%s).", journal.Count(len(points), "problem"), tally(findings))
+}
+
+func measured(run *journal.Run) string {
+	pages, partial := map[string]bool{}, map[string]bool{}
+	for _, measurement := range run.Review.Measurements {
+		if pages[measurement.Screen.URL] = true; measurement.Partial {
+			partial[measurement.Screen.URL] = true
+		}
+	}
+	text := fmt.Sprintf("%s on %s, at %d × %d px. Text over images or gradients, frames and keyboard use were not measured.",
+		journal.Count(len(run.Review.Measurements), "state"), journal.Count(len(pages), "page"), run.Start.Viewport.Width, run.Start.Viewport.Height)
+	if len(partial) > 0 {
+		text += fmt.Sprintf(" Too large to measure in full: %s.", journal.Count(len(partial), "page"))
+	}
+	return text
+}
+
+func composePoint(p *page, run *journal.Run, pt point) {
+	shown := pt.causes[:min(len(pt.causes), maxCauses)]
+	p.add(fmt.Sprintf("**%s** · %s", pt.severity, pt.advice), numbered(shown, func(c *cause) string { return describeCause(run, c) }))
+	if rest := pt.causes[len(shown):]; len(rest) > 0 {
+		p.add(fmt.Sprintf("Not listed: %s, in %s.", journal.Count(len(rest), "further cause"), inert.Code(journal.FileName)))
+	}
+	places := make([]browser.Place, len(shown))
+	for i, c := range shown {
+		places[i] = c.Place
+	}
+	p.screenshot("Close-ups", closeUps(p.dir, "ux-"+pt.name, places))
+}
+
+func describeCause(run *journal.Run, c *cause) string {
+	what := joined(": ", inert.Code(c.Element), inert.Markdown(c.Measured))
+	if what != "" {
+		what += "."
+	}
+	where := "On " + shortURL(run, c.screen.URL)
+	if c.Count > 1 {
+		where = fmt.Sprintf("%d times on %s", c.Count, shortURL(run, c.screen.URL))
+	}
+	if c.pages > 1 {
+		where += ", and on " + journal.Count(c.pages-1, "other page")
+	}
+	picture := link("Screenshot", c.Screenshot)
+	if picture == "" {
+		picture = link("The page", c.screen.Screenshot)
+	}
+	return joined(" ", what, where+".", picture)
+}
+
+func composeOpinions(p *page, run *journal.Run, comments []journal.Comment) {
+	comments = slices.DeleteFunc(comments, func(comment journal.Comment) bool { return len(comment.Remarks) == 0 })
+	if len(comments) == 0 {
+		return
+	}
+	p.heading(2, "The model's opinions")
+	p.add("These are judgements from one screenshot each. Nothing here was measured, and a model can be wrong about what it sees.")
+	for _, comment := range comments {
+		p.heading(3, joined(" · ", inert.Markdown(comment.Screen.Title), shortURL(run, comment.Screen.URL)))
+		composeRemarks(p, run, "**Opinion**", comment.Remarks)
+		p.screenshot("What the model saw", comment.Screen.Screenshot)
+	}
+}
+
+// composeStyles gives the numbers behind consistency and density, which need not be problems.
+func composeStyles(p *page, run *journal.Run) {
+	const busiest = 5
+	// A style is counted by its pages, so that many states of one page weigh no more.
+	fonts, sizes, buttons := usage{}, usage{}, usage{}
+	var pages []journal.Measurement
+	for _, measurement := range run.Review.Measurements {
+		url := measurement.Screen.URL
+		fonts.add(measurement.Fonts, url)
+		sizes.add(measurement.Sizes, url)
+		buttons.add(measurement.Buttons, url)
+		if !slices.ContainsFunc(pages, func(known journal.Measurement) bool { return known.Screen.URL == url }) {
+			pages = append(pages, measurement)
+		}
+	}
+	p.heading(2, "Consistency and density")
+	p.add("The styles in use, with the number of pages that use each:", joined("\n", fonts.line("font"), sizes.line("text size"), buttons.line("button shape")))
+
+	slices.SortStableFunc(pages, func(a, b journal.Measurement) int { return b.Controls - a.Controls })
+	rows := [][]string{{"Busiest pages", "Controls on screen", "Words on screen", "Text sizes", "Button shapes"}}
+	for _, m := range pages[:min(len(pages), busiest)] {
+		rows = append(rows, []string{
+			joined(" ", shortURL(run, m.Screen.URL), link("Screenshot", m.Screen.Screenshot)),
+			strconv.Itoa(m.Controls), strconv.Itoa(m.Words), strconv.Itoa(len(m.Sizes)), strconv.Itoa(len(m.Buttons)),
+		})
+	}
+	p.add(table(rows))
+}
+
+// usage holds the pages on which each style is used.
+type usage map[string]map[string]bool
+
+func (u usage) add(styles map[string]int, url string) {
+	for style := range styles {
+		if u[style] == nil {
+			u[style] = map[string]bool{}
+		}
+		u[style][url] = true
+	}
+}
+
+func (u usage) line(noun string) string {
+	const listed = 8
+	if len(u) == 0 {
+		return ""
+	}
+	styles := slices.SortedFunc(maps.Keys(u), func(a, b string) int { return cmp.Or(len(u[b])-len(u[a]), cmp.Compare(a, b)) })
+	var parts []string
+	for _, style := range styles[:min(len(styles), listed)] {
+		parts = append(parts, fmt.Sprintf("%s (%d)", inert.Markdown(style), len(u[style])))
+	}
+	if len(styles) > listed {
+		parts = append(parts, fmt.Sprintf("%d more", len(styles)-listed))
+	}
+	return fmt.Sprintf("- **%s:** %s", journal.Count(len(styles), noun), strings.Join(parts, "; "))
+}
+
+// composeScreens spends what is left of the report's pictures on a tour of the app.
+func composeScreens(p *page, run *journal.Run) {
+	left := 0
+	if p.maxScreenshots > 0 {
+		if left = p.maxScreenshots - p.screenshots; left <= 0 {
+			return
+		}
+	}
+	screens := selectScreens(p.dir, run.Review.Screens, left)
+	if len(screens) > 0 {
+		p.heading(2, "Screens")
+	}
+	for _, screen := range screens {
+		p.add(joined(" · ", fmt.Sprintf("Step %d", screen.Step), inert.Markdown(screen.Title), shortURL(run, screen.URL)))
+		p.screenshot(fmt.Sprintf("Step %d", screen.Step), screen.Screenshot)
+	}
+}

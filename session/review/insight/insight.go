@@ -1,0 +1,230 @@
+// Package insight computes what can safely be said of the data that a page
+// showed. Where a number has two readings, or arithmetic on it would mean
+// nothing, it says nothing.
+package insight
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+)
+
+// Insight is what was computed of one column or series, as plain text.
+type Insight struct {
+	// Subject is empty for a chart's only series, if that has no name.
+	Subject string
+	Text    string
+	// Trend draws a series over time in block characters, or is empty.
+	Trend string
+	// Change is the sentence of Text that gives Growth, the relative change
+	// from the first to the last in time. It is empty without one.
+	Change string
+	Growth float64
+}
+
+// Of computes the extremes, change, total and shares of a table or chart, each
+// where it has a meaning. lang is the page's language.
+func Of(dataset browser.Dataset, lang string) []Insight {
+	columns, totalled := columnsOf(dataset, lang)
+	var insights []Insight
+	for _, c := range columns {
+		insight := Insight{Subject: c.name}
+		sentences := []string{c.extremes()}
+		isWhole := slices.Contains([]string{"pie", "doughnut", "donut"}, dataset.Form)
+		if timeline := c.inTimeOrder(dataset); !isWhole && timeline != nil && dataset.Omitted == 0 {
+			sentences = slices.Insert(sentences, 0, c.change(timeline, &insight))
+		}
+		if isWhole && dataset.Omitted == 0 {
+			sentences = []string{cmp.Or(c.shares(), c.extremes())}
+		} else if !totalled && c.addsUp(dataset) {
+			sentences = append(sentences, c.total(dataset))
+		}
+		if dataset.Omitted > 0 {
+			sentences = append(sentences, fmt.Sprintf("This covers only the %d rows that were read.", len(dataset.Rows)))
+		}
+		insight.Text = strings.Join(sentences, " ")
+		insights = append(insights, insight)
+	}
+	if len(columns) == 2 && dataset.OneScale {
+		if text := lead(columns[0], columns[1]); text != "" {
+			insights = append(insights, Insight{Text: text})
+		}
+	}
+	return insights
+}
+
+// SeriesName is the heading of column i, or a name for a chart's series that has none.
+func SeriesName(dataset browser.Dataset, i int) string {
+	if dataset.Columns[i] == "" && i > 0 && dataset.Source != browser.FromTable && len(dataset.Columns) > 2 {
+		return "Series " + string(rune('A'+i-1))
+	}
+	return dataset.Columns[i]
+}
+
+// Value is one of a dataset's values as a reader should see it.
+func Value(dataset browser.Dataset, text string) string {
+	if q, err := libraryNumber(text); err == nil && dataset.IsFromLibrary() {
+		return write(q.value, q, point)
+	}
+	return text
+}
+
+var fraction = regexp.MustCompile(`^([1-9]\d*|0) ?/ ?([1-9]\d*)$`)
+
+// Share gives a figure such as 160/200 as a percentage. It is empty for any
+// other, and for one that may be a date.
+func Share(figure browser.Figure) string {
+	match := fraction.FindStringSubmatch(figure.Value)
+	if match == nil {
+		return ""
+	}
+	parts, ok := parseAll(match[1:], point)
+	if !ok || parts[0].value > parts[1].value || parts[0].value <= 12 && parts[1].value != 100 || parts[1].value <= 31 || isYear(parts[1].value) && parts[1].value != 2000 ||
+		words("pressure|bp").MatchString(figure.Label) {
+		return ""
+	}
+	return percent(parts[0].value/parts[1].value, point)
+}
+
+func byValue(a, b entry) int { return cmp.Compare(a.value, b.value) }
+
+func (c column) extremes() string {
+	low, high := slices.MinFunc(c.entries, byValue), slices.MaxFunc(c.entries, byValue)
+	if low.value == high.value {
+		return fmt.Sprintf("Always %s.", low.text)
+	}
+	return fmt.Sprintf("Highest %s (%s), lowest %s (%s).", high.text, c.holders(high), low.text, c.holders(low))
+}
+
+// holders names the rows that have an entry's value.
+func (c column) holders(of entry) string {
+	var labels []string
+	for _, e := range c.entries {
+		if e.value == of.value {
+			labels = append(labels, e.label)
+		}
+	}
+	if len(labels) > 2 {
+		return fmt.Sprintf("%s and %d others", labels[0], len(labels)-1)
+	}
+	return strings.Join(labels, " and ")
+}
+
+// inTimeOrder returns the entries oldest first, or nil if they are no series in time.
+func (c column) inTimeOrder(dataset browser.Dataset) []entry {
+	var labels []string
+	for _, e := range c.entries {
+		// An axis may label only some of its points.
+		if dataset.Source != browser.FromSVG || !strings.HasPrefix(e.label, "point ") {
+			labels = append(labels, e.label)
+		}
+	}
+	timeline := slices.Clone(c.entries)
+	switch direction(labels) {
+	case 0:
+		return nil
+	case -1:
+		slices.Reverse(timeline)
+	}
+	return timeline
+}
+
+func (c column) change(timeline []entry, insight *Insight) string {
+	const longestTrend = 60
+	first, last := timeline[0], timeline[len(timeline)-1]
+	low, high := slices.MinFunc(timeline, byValue).value, slices.MaxFunc(timeline, byValue).value
+	if blocks := []rune("▁▂▃▄▅▆▇█"); high > low && len(timeline) > 2 && len(timeline) <= longestTrend {
+		for _, e := range timeline {
+			insight.Trend += string(blocks[int(math.Round((e.value-low)/(high-low)*float64(len(blocks)-1)))])
+		}
+	}
+	span := fmt.Sprintf("from %s (%s) to %s (%s).", first.text, first.label, last.text, last.label)
+	difference, verb := last.value-first.value, "Up"
+	switch {
+	case difference == 0:
+		return "Unchanged " + span
+	case difference < 0:
+		verb = "Down"
+	}
+	// A change in percent of a percentage, a temperature or a loss would mislead.
+	if unit := first.unit(); first.value <= 0 || last.value < 0 || unit == "%" || strings.HasPrefix(unit, "°") {
+		return verb + " " + span
+	}
+	insight.Growth = difference / first.value
+	if first.rounded || last.rounded {
+		verb += " about"
+	}
+	insight.Change = fmt.Sprintf("%s %s, %s", verb, percent(math.Abs(insight.Growth), c.notation), span)
+	return insight.Change
+}
+
+// addsUp goes by the name, since prices and rates look like amounts.
+func (c column) addsUp(dataset browser.Dataset) bool {
+	name := c.name
+	if dataset.Source != browser.FromTable {
+		// A chart called "Total users" usually draws a running total.
+		if name += " " + dataset.Title; words("total").MatchString(name) || !slices.Contains([]string{"bar", "column", "horizontalbar"}, dataset.Form) {
+			return false
+		}
+	}
+	return additive.MatchString(name) && !notAdditive.MatchString(name) && c.entries[0].unit() != "%" && dataset.Omitted == 0
+}
+
+func (c column) total(dataset browser.Dataset) string {
+	noun := "values"
+	if dataset.Source == browser.FromTable {
+		noun = "rows"
+	}
+	total := sum(c.entries)
+	text := fmt.Sprintf("The %d %s shown add up to %s", len(c.entries), noun, c.write(total))
+	if low, high := slices.MinFunc(c.entries, byValue), slices.MaxFunc(c.entries, byValue); low.value >= 0 && low.value < high.value {
+		text += fmt.Sprintf(", of which the highest is %s", percent(high.value/total, c.notation))
+	}
+	return text + "."
+}
+
+func (c column) shares() string {
+	const listed = 6
+	total := sum(c.entries)
+	if total <= 0 || slices.MinFunc(c.entries, byValue).value < 0 {
+		return ""
+	}
+	entries := slices.Clone(c.entries)
+	slices.SortStableFunc(entries, func(a, b entry) int { return byValue(b, a) })
+	var parts []string
+	for _, e := range entries[:min(len(entries), listed)] {
+		parts = append(parts, e.label+" "+percent(e.value/total, c.notation))
+	}
+	if len(entries) > listed {
+		parts = append(parts, "the rest "+percent(sum(entries[listed:])/total, c.notation))
+	}
+	return fmt.Sprintf("Shares of the total of %s: %s.", c.write(total), strings.Join(parts, ", "))
+}
+
+// lead compares two series point by point.
+func lead(a, b column) string {
+	if len(a.entries) < 3 || !slices.EqualFunc(a.entries, b.entries, func(x, y entry) bool { return x.row == y.row }) {
+		return ""
+	}
+	var ahead, behind int
+	for i, e := range a.entries {
+		switch byValue(e, b.entries[i]) {
+		case 1:
+			ahead++
+		case -1:
+			behind++
+		}
+	}
+	if behind > ahead {
+		a, b, ahead = b, a, behind
+	}
+	if ahead == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s is above %s at %d of %d points.", a.name, b.name, ahead, len(a.entries))
+}
