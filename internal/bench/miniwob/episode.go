@@ -62,9 +62,13 @@ func (b bench) readGoal(ctx context.Context, p problem) (string, error) {
 		return "", err
 	}
 	defer site.Close()
-	options := assignment{URL: site.startURL(), Chromium: b.chromium, Dir: filepath.Join(b.dir, "goals")}.sessionOptions()
+	dir, err := os.MkdirTemp(b.dir, "goal")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	options := assignment{URL: site.startURL(), Chromium: b.chromium, Dir: dir}.sessionOptions()
 	options.Planner = onlooker{}
-	defer func() { _ = os.RemoveAll(options.OutputDir) }()
 	if _, err := playSession(ctx, options); err != nil {
 		return "", err
 	}
