@@ -53,7 +53,7 @@ linters:
               desc: llm imports nothing else of peruse
         session:
           list-mode: lax
-          files: ["${base-path}/session/**"]
+          files: ["${base-path}/session/**", "!$test"]
           deny:
             - pkg: github.com/peruse/peruse/report
               desc: report builds on session, not the reverse

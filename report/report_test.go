@@ -135,7 +135,7 @@ func TestGoldenReports(t *testing.T) {
 }
 
 func TestOnlyARunThatCheckedAndFinishedReadsAsAPass(t *testing.T) {
-	failedOpening := step(1, "/")
+	failedOpening := step(0, "/")
 	failedOpening.Step.Failed = true
 	for name, c := range map[string]struct {
 		records []journal.Record

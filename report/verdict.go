@@ -22,7 +22,7 @@ func byline(run *journal.Run) string {
 
 // checked reports whether the run got as far as seeing a page of the app.
 func checked(run *journal.Run) bool {
-	return run.Last.N > 1 || run.Last.N == 1 && !run.Last.Failed
+	return run.Opened() && (run.Last.N > 0 || !run.Last.Failed)
 }
 
 // cutShort reports whether the run stopped before its work or its limits did.

@@ -109,6 +109,6 @@ func Example_planner() {
 	defer func() { _ = scripted.Close() }()
 
 	result, err := scripted.Run(ctx)
-	fmt.Println(result.Steps, "steps,", len(result.Findings), "finding", err)
-	// Output: 2 steps, 1 finding <nil>
+	fmt.Println(result.Steps, "step,", len(result.Findings), "finding", err)
+	// Output: 1 step, 1 finding <nil>
 }

@@ -59,8 +59,7 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 	}
 	planner := s.planner()
 	for refusals := 0; ; {
-		// Step 1 only opens the app, so it does not count.
-		if limit := s.options.MaxSteps; limit > 0 && s.run.Last.N > limit {
+		if limit := s.options.MaxSteps; limit > 0 && s.run.Last.N >= limit {
 			return journal.End{Status: journal.MaxSteps, Message: fmt.Sprintf("The limit of %s was reached.", journal.Count(limit, "step"))}, nil
 		}
 		began := time.Now()

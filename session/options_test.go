@@ -11,7 +11,7 @@ import (
 func TestParseURL(t *testing.T) {
 	for typed, want := range map[string]string{
 		"localhost:3000":         "http://localhost:3000/",
-		" HTTP://LocalHost/A?b ": "http://localhost/A?b",
+		"HTTP://LocalHost/A?b\r": "http://localhost/A?b",
 		"[::1]:8080/a":           "http://[::1]:8080/a",
 		"192.168.1.5":            "http://192.168.1.5/",
 		"app.localhost":          "http://app.localhost/",

@@ -38,7 +38,7 @@ type Session struct {
 	warm       <-chan struct{}
 	stopWarmUp func()
 
-	// opening is the load of the start page, which Run records as step 1.
+	// opening is the load of the start page, which Run records as step 0.
 	opening outcome
 	page    *browser.Page
 	camera  camera

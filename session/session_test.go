@@ -150,7 +150,7 @@ func TestScanReturnsToPagesThatHaveNoWorkingAddress(t *testing.T) {
 func TestLimitsAndCancelling(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, sitetest.Pages{"/": `<script>oops()</script><button>A</button><button>B</button><button>C</button>`})
-	if result := run(t, session.Options{URL: site.URL, MaxSteps: 2}); result.Status != journal.MaxSteps || result.Steps != 3 {
+	if result := run(t, session.Options{URL: site.URL, MaxSteps: 2}); result.Status != journal.MaxSteps || result.Steps != 2 {
 		t.Errorf("with two steps: %s after %d", result.Status, result.Steps)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -245,7 +245,7 @@ func TestPasswordInTheURLIsUsedAndNotRecorded(t *testing.T) {
 	})
 	result := run(t, session.Options{URL: strings.Replace(site.URL, "//", "//me:s3cret@", 1)})
 	saved, err := os.ReadFile(filepath.Join(result.Dir, journal.FileName))
-	if err != nil || result.Steps != 2 || len(result.Findings) > 0 || strings.Contains(string(saved), "s3cret") {
+	if err != nil || result.Steps != 1 || len(result.Findings) > 0 || strings.Contains(string(saved), "s3cret") {
 		t.Errorf("journal (%v):\n%s", err, saved)
 	}
 }

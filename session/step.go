@@ -14,19 +14,22 @@ import (
 // recordStep checks an outcome and writes it to the journal with its findings.
 func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Choice, done outcome, began time.Time) error {
 	page := done.page
-	checked := check.Step{Action: done.action, Page: page, Events: done.events, First: s.run.Last.N == 0, Loaded: true, Changed: true}
+	checked := check.Step{Action: done.action, Page: page, Events: done.events, First: !s.run.Opened(), Loaded: true, Changed: true}
 	if before := done.before; before != nil && !checked.First {
 		checked.Loaded = before.Document != page.Document || urlshape.Page(before.URL) != urlshape.Page(page.URL)
 		checked.Changed = checked.Loaded || differs(before, page)
 		checked.Operated, _ = controlOf(done.action, before)
 	}
 	step := journal.Step{
-		N: s.run.Last.N + 1, Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried,
+		Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried,
 		Action: done.action, Result: done.result, Failed: done.failed, Changed: checked.Changed, Events: done.events,
 		URL: urlshape.Page(page.URL), Title: page.Title, State: stateOf(page), Skipped: s.ledger.newSkips(page),
 	}
+	if !checked.First {
+		step.N = s.run.Last.N + 1
+	}
 	// The blank tab after a crash is not one of the app's pages.
-	if page.Status == 0 && len(page.Controls) == 0 && s.run.Last.N > 0 {
+	if page.Status == 0 && len(page.Controls) == 0 && !checked.First {
 		step.URL, step.State = s.run.Last.URL, s.run.Last.State
 	}
 	findings, sightings := s.ledger.sort(check.Run(checked), done, step.N)

@@ -53,7 +53,7 @@ func (m *model) paneView(p pane, size image.Point) []string {
 	if p == picturePane {
 		at := m.preview.caption
 		b.title += " " + m.theme.Link.Paint(shortURL(at.url, m.run.start.URL))
-		if at.step > 0 {
+		if at.path != "" {
 			b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))
 		}
 		if m.preview.picture.Lines == nil {
@@ -80,7 +80,7 @@ func (m *model) paneView(p pane, size image.Point) []string {
 
 func (m *model) emptyText(p pane) string {
 	switch {
-	case m.run.last.N == 0 && m.run.closed:
+	case m.run.pages == 0 && m.run.closed:
 		return "Nothing was checked"
 	case p == findingsPane && m.run.closed:
 		return "No findings"

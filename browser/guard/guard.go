@@ -4,6 +4,7 @@
 package guard
 
 import (
+	"net/http"
 	"net/url"
 	"sync"
 
@@ -112,7 +113,7 @@ func (g *Guard) Holds(r Request) bool {
 // isStart reports whether r only asks for the page that the user named.
 func (g *Guard) isStart(r Request) bool {
 	start := g.policy.Start
-	return r.Method == "GET" && origin(r.URL) == origin(start) && r.URL.RequestURI() == start.RequestURI()
+	return r.Method == http.MethodGet && origin(r.URL) == origin(start) && r.URL.RequestURI() == start.RequestURI()
 }
 
 func (g *Guard) mayWriteTo(u *url.URL) bool { return g.policy.AllowWrites && g.isLocalOrInScope(u) }

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"path"
 	"regexp"
@@ -108,7 +109,7 @@ func (g *Guard) Forbids(c Control) string {
 			return "is not a web link"
 		case g.allowedByRule(c.Method, u) && (kind != signsOut || g.policy.AllowSignOut):
 			return ""
-		case c.Method == "GET" && !g.InScope(u):
+		case c.Method == http.MethodGet && !g.InScope(u):
 			return "leads outside the scope"
 		case harmOfURL(u) > kind:
 			kind, reason = harmOfURL(u), "leads to "+u.EscapedPath()

@@ -33,7 +33,7 @@ func (g *Guard) Delay(u *url.URL) time.Duration {
 	g.pace.mu.Lock()
 	defer g.pace.mu.Unlock()
 	wait := max(0, time.Until(g.pace.notBefore))
-	if isLoopback(u) {
+	if IsLoopback(u) {
 		return wait
 	}
 	resume := time.Now().Add(wait)

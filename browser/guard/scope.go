@@ -43,7 +43,7 @@ func (g *Guard) Owns(u *url.URL) bool {
 	return err == nil && strings.HasSuffix("."+bareHost(u), "."+site)
 }
 
-func (g *Guard) isLocalOrInScope(u *url.URL) bool { return isLoopback(u) || g.hostInScope(u) }
+func (g *Guard) isLocalOrInScope(u *url.URL) bool { return IsLoopback(u) || g.hostInScope(u) }
 
 func (g *Guard) hostInScope(u *url.URL) bool {
 	g.mu.Lock()
@@ -53,7 +53,8 @@ func (g *Guard) hostInScope(u *url.URL) bool {
 
 func isWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }
 
-func isLoopback(u *url.URL) bool {
+// IsLoopback reports whether u names this machine.
+func IsLoopback(u *url.URL) bool {
 	host := strings.ToLower(u.Hostname())
 	if address, err := netip.ParseAddr(host); err == nil {
 		return address.IsLoopback() || address.IsUnspecified()

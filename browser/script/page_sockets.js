@@ -80,8 +80,7 @@ function guardSockets() {
   }
 
   /**
-   * @template {object} T
-   * @param {T} holder
+   * @param {object} holder
    * @param {string} url
    */
   function withGatedWritable(holder, url) {

@@ -95,7 +95,7 @@ func (s *Settings) table() []setting {
 		{name: "persona", variable: "PERSONA", field: text(&s.Persona, "TEXT"), help: "whom the model should act as"},
 		{name: "extra-instructions", variable: "EXTRA_INSTRUCTIONS", field: text(&s.ExtraInstructions, "TEXT"), help: "more to tell the model"},
 		{name: "timeout", variable: "TIMEOUT", field: duration(&s.Timeout), forScan: "2m", help: "time for the whole run; 0 is no limit"},
-		{name: maxStepsName, variable: "MAX_STEPS", field: count(&s.MaxModelSteps, 1), usual: "50", forScan: "30", help: "most model steps; as a flag, also the explorer's, after the first page load"},
+		{name: maxStepsName, variable: "MAX_STEPS", field: count(&s.MaxModelSteps, 1), usual: "50", forScan: "30", help: "most model steps; as a flag, also the explorer's"},
 
 		{name: "allow-writes", field: toggle(&s.AllowWrites), inFile: never(), help: "let writes through to loopback and the hosts in scope"},
 		{name: "allow-request", field: repeated(&s.AllowRequests, "REQUEST"), inFile: never(), help: "let one write through, such as 'POST /search'; repeatable"},

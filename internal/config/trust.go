@@ -3,11 +3,11 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"os/exec"
 	"slices"
 	"strings"
 
+	"github.com/peruse/peruse/browser/guard"
 	"github.com/peruse/peruse/browser/install"
 	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/session"
@@ -42,11 +42,7 @@ func installedOnly() *fileRule {
 
 func isLoopback(address string) bool {
 	parsed, err := session.ParseURL(strings.NewReplacer("ws://", "http://", "wss://", "https://").Replace(address))
-	if err != nil {
-		return false
-	}
-	host := parsed.Hostname()
-	return strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback()
+	return err == nil && guard.IsLoopback(parsed)
 }
 
 // checkModelServer keeps the API key from a server that a less trusted source

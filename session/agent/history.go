@@ -95,7 +95,7 @@ func (o outcome) effects() []string {
 	}
 	signs := o.signs()
 	effects = append(effects, signs[:min(len(signs), maxEffects)]...)
-	if o.N > 1 && !o.Failed && !o.progressed() && len(signs) == 0 {
+	if o.N > 0 && !o.Failed && !o.progressed() && len(signs) == 0 {
 		effects = append(effects, "nothing changed")
 	}
 	// Small models click a field and take that for having filled it.

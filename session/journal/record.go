@@ -50,7 +50,7 @@ type Start struct {
 
 // Step is one turn of the loop: an action and what followed.
 type Step struct {
-	// N counts from 1. Step 1 opens the start URL.
+	// N counts from 1. Step 0 opens the start URL.
 	N int `json:"n"`
 	// AtMS is when the step ended, since Start.Began. TookMS includes planning.
 	AtMS   int64 `json:"at_ms"`

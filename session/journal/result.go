@@ -54,7 +54,7 @@ func (r *Run) Result() Result {
 
 // Summary says in a sentence or two what the run did and found.
 func (r *Run) Summary() string {
-	if r.Last.N == 0 {
+	if !r.opened {
 		return strings.TrimSpace("Nothing was checked. " + r.ending())
 	}
 	elapsed := r.Last.AtMS

@@ -30,6 +30,7 @@ type Run struct {
 
 	ModelCalls, PromptTokens, CompletionTokens int
 
+	opened   bool
 	findings []Finding
 	byID     map[string]int
 }
@@ -61,7 +62,7 @@ func (r *Run) Add(record Record) {
 }
 
 func (r *Run) addStep(step Step) {
-	r.Last = step
+	r.Last, r.opened = step, true
 	r.URLs.add(step.URL)
 	r.States.add(step.State)
 	r.Skipped = append(r.Skipped, step.Skipped...)
@@ -87,6 +88,9 @@ func (r *Run) addCall(call *ModelCall) {
 		r.CompletionTokens += call.CompletionTokens
 	}
 }
+
+// Opened reports whether the run got as far as recording a page.
+func (r *Run) Opened() bool { return r.opened }
 
 // Findings returns the findings worst first, and otherwise as they were found.
 func (r *Run) Findings() []Finding {
