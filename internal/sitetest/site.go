@@ -63,9 +63,11 @@ func (s *Site) Handle(at string, handler http.HandlerFunc) {
 }
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != "/favicon.ico" {
-		s.note(r.Method + " " + r.URL.RequestURI())
+	if r.URL.Path == "/favicon.ico" { // some browsers ask for it, and some do not
+		w.WriteHeader(http.StatusNoContent)
+		return
 	}
+	s.note(r.Method + " " + r.URL.RequestURI())
 	s.mu.Lock()
 	handler := s.handlers[r.URL.Path]
 	s.mu.Unlock()
