@@ -145,15 +145,16 @@ func composeFigures(p *page, figures []browser.Figure, when string) {
 		}
 		rows = append(rows, []string{inert.Markdown(figure.Label), value, inert.Markdown(figure.Beside), inert.Markdown(figure.Group)})
 	}
-	for column := 3; column >= 2; column-- {
-		// A heading that all the figures share tells none apart.
-		if !slices.ContainsFunc(rows[1:], func(row []string) bool {
-			return row[column] != "" && (column == 2 || row[column] != rows[len(rows)-1][column] || row[column] != rows[1][column])
-		}) {
-			for i, row := range rows {
-				rows[i] = slices.Delete(row, column, column+1)
-			}
+	drop := func(column int) {
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, column, column+1)
 		}
+	}
+	if !slices.ContainsFunc(figures, func(figure browser.Figure) bool { return figure.Group != figures[0].Group }) {
+		drop(3)
+	}
+	if !slices.ContainsFunc(figures, func(figure browser.Figure) bool { return figure.Beside != "" }) {
+		drop(2)
 	}
 	p.add(table(rows))
 }
@@ -187,6 +188,9 @@ func composeDataset(p *page, dataset browser.Dataset, lang string) {
 	rows := [][]string{make([]string, len(dataset.Columns))}
 	for i := range dataset.Columns {
 		rows[0][i] = inert.Markdown(insight.SeriesName(dataset, i))
+	}
+	if len(rows[0]) == 2 && rows[0][1] == "" {
+		rows[0][1] = "Value"
 	}
 	shown := min(len(dataset.Rows), maxRowsShown)
 	for _, row := range slices.Concat(dataset.Rows[:shown], dataset.Footer) {

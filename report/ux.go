@@ -128,7 +128,13 @@ func composePoint(p *page, run *journal.Run, pt point) {
 }
 
 func describeCause(run *journal.Run, c *cause) string {
-	what := joined(": ", inert.Code(c.Element), inert.Markdown(c.Measured))
+	words := strings.Fields(c.Measured)
+	for i, word := range words {
+		if words[i] = inert.Markdown(word); strings.HasPrefix(word, "#") {
+			words[i] = inert.Code(word)
+		}
+	}
+	what := joined(": ", inert.Code(c.Element), strings.Join(words, " "))
 	if what != "" {
 		what += "."
 	}

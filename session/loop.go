@@ -30,7 +30,7 @@ func (s *Session) Run(ctx context.Context) (journal.Result, error) {
 	case ctx.Err() != nil:
 		end, err = journal.End{Status: journal.Cancelled, Message: "The run was cancelled."}, nil
 	case stepping.Err() != nil:
-		end, err = journal.End{Status: journal.Timeout, Message: fmt.Sprintf("The time limit of %s was reached.", s.options.Timeout)}, nil
+		end, err = journal.End{Status: journal.Timeout, Message: s.timeUp()}, nil
 	default:
 		end = journal.End{Status: journal.Failed, Message: err.Error()}
 	}

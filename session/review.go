@@ -10,7 +10,7 @@ import (
 
 func (s *Session) critic() review.Critic {
 	o := s.options
-	return review.Critic{Model: o.Model, Reports: o.Reports, Persona: o.Persona, ExtraInstructions: o.ExtraInstructions, TextOnly: o.TextOnly}
+	return review.Critic{Model: o.Model, Reports: o.Reports, Persona: o.Persona, ExtraInstructions: o.ExtraInstructions, TextOnly: o.TextOnly, Note: s.note}
 }
 
 // limitSteps ends the steps early enough for the model's closing comments.
@@ -20,6 +20,15 @@ func (s *Session) limitSteps(ctx context.Context) (context.Context, context.Canc
 		return context.WithCancel(ctx)
 	}
 	return context.WithDeadlineCause(ctx, s.began.Add(s.options.Timeout-reserve), errTimeUp)
+}
+
+// timeUp says why the steps ended when they did.
+func (s *Session) timeUp() string {
+	limit := s.options.Timeout
+	if reserve := s.critic().Reserve(limit); reserve > 0 {
+		return fmt.Sprintf("The time limit of %s was reached, of which %s was kept for the model's comments.", limit, reserve)
+	}
+	return fmt.Sprintf("The time limit of %s was reached.", limit)
 }
 
 // readPage records what the reports need to know of a step's page.

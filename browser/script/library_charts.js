@@ -12,7 +12,7 @@
  * @property {string} source
  * @property {unknown} [title]
  * @property {unknown} [form]
- * @property {{name: unknown, axis?: unknown, points: unknown[][]}[]} series points are [label, value]
+ * @property {{name: unknown, axis?: unknown, colour?: unknown, points: unknown[][]}[]} series points are [label, value]
  */
 
 const maxPoints = 200;
@@ -37,12 +37,15 @@ function announceCharts(candidates) {
       () => heldByReact(host),
     ]),
   ];
+  const readers = {
+    getDatasetMeta: fromChartJS, getZr: fromECharts, renderTo: fromHighcharts, updateSeries: fromApex,
+    _fullData: fromPlotly, getPlaceholder: fromFlot, valToPos: fromUPlot,
+  };
   const objects = new Set([...candidates, ...finders.flatMap((find) => attempt(find) ?? [])]);
   for (const object of objects) {
     if (typeof object !== "object" || object === null) continue;
-    for (const read of [fromChartJS, fromECharts, fromHighcharts, fromApex, fromPlotly, fromFlot, fromUPlot]) {
-      attempt(() => announceChart(read(object)));
-    }
+    // Some of the page's objects complain when they are asked for what they lack.
+    for (const [telltale, read] of Object.entries(readers)) attempt(() => telltale in object && announceChart(read(object)));
   }
 }
 
@@ -73,14 +76,13 @@ function heldByReact(host) {
   return held;
 }
 
-/** @param {LibraryChart | false} chart */
+/** @param {LibraryChart} chart */
 function announceChart(chart) {
-  if (!chart || !(chart.element instanceof Element)) return;
+  if (!(chart.element instanceof Element)) return;
   /** @param {unknown} value */
   const words = (value) => [value].flat().filter((part) => typeof part === "string" || typeof part === "number").join(" ").replace(/<[^>]*>/g, " ");
   /** @param {unknown} value */
   const digits = (value) => (/^-?\d+(\.\d+)?(e[-+]?\d+)?$/.test(String(value)) && typeof value !== "object" ? String(Number(Number(value).toPrecision(15))) : "");
-  // A point with several values, such as a candle, does not fit a cell.
   const series = chart.series.filter(({ points }) => points.some(([, value]) => digits(value))).slice(0, 15);
   /** @type {Map<string, string[]>} */
   const rows = new Map();
@@ -101,6 +103,7 @@ function announceChart(chart) {
   const grid = {
     source: chart.source, title: words(chart.title), form: words(chart.form).toLowerCase(),
     columns: ["", ...series.map(({ name }) => words(name))], rows: kept,
+    colours: ["", ...series.map(({ colour }) => (typeof colour === "string" ? colour : ""))],
     omitted: Math.max(rows.size, ...series.map(({ points }) => points.length)) - kept.length,
     one_scale: new Set(series.map(({ axis }) => axis)).size === 1,
   };

@@ -1,5 +1,5 @@
-// One reader for each chart library. Each gives false, or throws, for an object
-// that is not its library's chart. Series that the user has hidden are left out.
+// One reader for each chart library. Each may throw for a chart that is not
+// as expected. Series that the user has hidden are left out.
 
 /** @param {unknown} time a Date, or milliseconds since 1970 */
 function momentLabel(time) {
@@ -22,10 +22,9 @@ function pairOf(point, label) {
 
 /**
  * @param {Foreign} chart
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromChartJS(chart) {
-  if (!(chart.canvas instanceof HTMLCanvasElement) || !chart.getDatasetMeta) return false;
   const { type, options } = chart.config;
   const title = options?.plugins?.title ?? options?.title;
   const isTime = Object.values(chart.scales ?? {}).some((scale) => /^time/.test(scale.type));
@@ -41,17 +40,16 @@ function fromChartJS(chart) {
       return [isTime || at instanceof Date ? momentLabel(at) : at, value];
     }) : Object.entries(set.data);
     const shown = points.filter((_, i) => chart.getDataVisibility?.(i) ?? !meta.data[i]?.hidden);
-    return [{ name: set.label, axis: `${meta.xAxisID} ${meta.yAxisID}`, points: shown }];
+    return [{ name: set.label, colour: set.borderColor ?? set.backgroundColor, axis: `${meta.xAxisID} ${meta.yAxisID}`, points: shown }];
   });
-  return { element: chart.canvas, source: "Chart.js", title: title?.display && title.text, form: type, series };
+  return { element: chart.canvas, source: "Chart.js", title: title?.display && title.text, form: type ?? chart.data.datasets[0].type, series };
 }
 
 /**
  * @param {Foreign} chart
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromECharts(chart) {
-  if (!chart.getDom || !chart.getModel || chart.isDisposed()) return false;
   const model = chart.getModel();
   /** @type {LibraryChart["series"]} */
   const series = [];
@@ -76,10 +74,9 @@ function fromECharts(chart) {
 
 /**
  * @param {Foreign} chart
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromHighcharts(chart) {
-  if (!chart.renderTo || !chart.series) return false;
   /** @type {Foreign[]} */
   const shown = chart.series.filter((/** @type {Foreign} */ each) => each.visible && !each.options.isInternal && !(each.pointArrayMap?.length > 1));
   const series = shown.map((each) => ({
@@ -92,10 +89,9 @@ function fromHighcharts(chart) {
 
 /**
  * @param {Foreign} chart
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromApex(chart) {
-  if (!chart.w?.config?.chart || !chart.el.querySelector(".apexcharts-canvas") || chart.w.globals.isDestroyed) return false;
   const { config, globals } = chart.w;
   const labels = config.xaxis.categories?.length ? config.xaxis.categories : globals.categoryLabels?.length ? globals.categoryLabels : config.labels;
   /** @type {Foreign[]} */
@@ -107,15 +103,16 @@ function fromApex(chart) {
       points: each.data.map((/** @type {Foreign} */ point, /** @type {number} */ i) => pairOf(point, labels[i]))
         .map((/** @type {unknown[]} */ [at, value]) => [config.xaxis.type === "datetime" ? momentLabel(at) : at, value]),
     }));
-  return { element: chart.el, source: "ApexCharts", title: config.title?.text, form: config.chart.type, series };
+  // The heap also holds charts that were destroyed or replaced.
+  const element = chart.el.querySelector(`#apexcharts${globals.chartID}`) && chart.el;
+  return { element, source: "ApexCharts", title: config.title?.text, form: config.chart.type, series };
 }
 
 /**
  * @param {Foreign} element
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromPlotly(element) {
-  if (!element._fullData) return false;
   /** @type {Foreign[]} */
   const traces = element._fullData.filter((/** @type {Foreign} */ trace) => trace.visible === true && /^(bar|scatter|scattergl|pie)$/.test(trace.type));
   const series = traces.map((trace) => {
@@ -130,10 +127,9 @@ function fromPlotly(element) {
 
 /**
  * @param {Foreign} plot
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromFlot(plot) {
-  if (!plot.getPlaceholder) return false;
   /** @type {Foreign[]} */
   const all = plot.getData();
   const chart = { element: plot.getPlaceholder()[0], source: "Flot" };
@@ -153,10 +149,9 @@ function fromFlot(plot) {
 
 /**
  * @param {Foreign} plot
- * @returns {LibraryChart | false}
+ * @returns {LibraryChart}
  */
 function fromUPlot(plot) {
-  if (!plot.valToPos) return false;
   const [positions] = plot.data;
   // Timestamps are in seconds unless the chart was told otherwise, which it does not record.
   const labels = Array.from(positions, (/** @type {number} */ at) => (plot.scales.x.time ? momentLabel(at < 1e11 ? 1000 * at : at) : at));

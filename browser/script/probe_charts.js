@@ -17,7 +17,10 @@ addEventListener("peruse:chart", (event) => {
  */
 function chartOf(element) {
   const announced = announcedCharts.get(element);
-  if (announced) return { ...announced, columns: announced.columns.map((name) => tidy(name)), rows: announced.rows.map((row) => row.map((cell) => tidy(cell))) };
+  if (announced) {
+    const { colours, columns, rows, ...chart } = announced;
+    return { ...chart, columns: columns.map((name, i) => tidy(name) || legendFor(element, colours?.[i])), rows: rows.map((row) => row.map((cell) => tidy(cell))) };
+  }
   const { width, height } = element.getBoundingClientRect();
   if (width < 150 || height < 100) return null;
   const labelled = element instanceof SVGSVGElement && labelledChartOf(element);
@@ -26,6 +29,24 @@ function chartOf(element) {
   const names = [element, parentOf(element), element.parentElement?.parentElement].flatMap((node) => ["id", "class", "aria-label"].map((name) => node?.getAttribute(name)));
   const isChart = /chart|\bgraph\b|plot/i.test(names.join(" ")) && element.getAttribute("aria-hidden") !== "true" && !/map/i.test(names.join(" "));
   return isChart ? { source: "picture", columns: [], rows: [] } : null;
+}
+
+/**
+ * The name that a legend in the page's own markup gives a series: the words
+ * after the one small swatch of its colour beside the chart.
+ * @param {Element} chart
+ * @param {string | undefined} colour
+ */
+function legendFor(chart, colour) {
+  if (!colour || !CSS.supports("color", colour)) return "";
+  const wanted = hexOf(paint(colour));
+  const beside = [chart.nextElementSibling, chart.parentElement?.nextElementSibling].flatMap((legend) => [...(legend?.querySelectorAll("i:empty, span:empty") ?? [])].slice(0, 20));
+  const swatches = beside.filter((swatch) => {
+    const style = getComputedStyle(swatch);
+    const isGlyph = /square|circle/.test(swatch.className);
+    return swatch.getBoundingClientRect().width <= 32 && (hasFill(style) || isGlyph) && hexOf(colourOf(hasFill(style) ? style.backgroundColor : style.color)) === wanted;
+  });
+  return swatches.length === 1 ? tidy(swatches[0].nextSibling?.textContent, 40) : "";
 }
 
 /**

@@ -10,15 +10,21 @@ let palette = null;
  * @returns {Colour}
  */
 function colourOf(computed) {
-  if (computed.startsWith("rgb")) {
-    const [red, green, blue, alpha = 1] = (computed.match(/[\d.]+/g) ?? []).map(Number);
-    return [red, green, blue, alpha];
-  }
-  // The browser converts oklch() and the like.
+  if (!computed.startsWith("rgb")) return paint(computed);
+  const [red, green, blue, alpha = 1] = (computed.match(/[\d.]+/g) ?? []).map(Number);
+  return [red, green, blue, alpha];
+}
+
+/**
+ * Has the browser convert any colour, such as one in oklch().
+ * @param {string} colour
+ * @returns {Colour}
+ */
+function paint(colour) {
   palette ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!palette) return [0, 0, 0, 0];
   palette.clearRect(0, 0, 1, 1);
-  palette.fillStyle = computed;
+  palette.fillStyle = colour;
   palette.fillRect(0, 0, 1, 1);
   const [red, green, blue, alpha] = palette.getImageData(0, 0, 1, 1).data;
   return [red, green, blue, alpha / 255];

@@ -10,6 +10,7 @@
  * @property {string} [source]
  * @property {string} [form]
  * @property {boolean} [one_scale]
+ * @property {string[]} [colours] of each column's series
  */
 
 const maxRows = 200;
@@ -63,8 +64,8 @@ function headingAbove(element) {
   for (let node = /** @type {Element | null} */ (element), level = 0; node && level < 8; node = parentOf(node), level++) {
     for (let before = node.previousElementSibling, steps = 0; before && steps < 6; before = before.previousElementSibling, steps++) {
       const text = before.textContent ?? "";
-      const isPeer = before.localName === node.localName && before.classList[0] === node.classList[0] && before.querySelector("table, canvas") !== null;
-      if (isPeer || before.matches("nav, aside") || text.length > 2000 || tidy(text, 300).length > 200) continue;
+      const isCard = before.matches("nav, aside, article") || before.getBoundingClientRect().height > 130;
+      if (isCard || text.length > 2000 || tidy(text, 300).length > 200) continue;
       const inner = before.querySelectorAll(headingSelector);
       if (inner.length > 1 || before.querySelector("table, canvas")) continue;
       const heading = inner[0] ?? (before.matches(titles) ? before : before.querySelector(titles)) ?? boldLineOf(before);
@@ -95,11 +96,12 @@ function shownTextOf(element) {
     for (const child of childrenOf(parent)) {
       if (++nodes > 200) return;
       if (child instanceof Text) text += child.data;
+      if (child instanceof Element) text += arrowOf(child);
       if (!(child instanceof HTMLElement) || isField(child) || child.matches("script, style, del, s, [class*=material-icons], [class*=material-symbols]")) continue;
       const { display, visibility, position } = getComputedStyle(child);
       if (display === "none" || visibility !== "visible" || (position === "absolute" && child.offsetWidth <= 1)) continue;
       // A raised "99" or footnote mark is not the next digit of a number.
-      const gap = display === "inline" && !child.matches("br, sup, sub") ? "" : " ";
+      const gap = display === "inline" && child.localName !== "br" && !(child.matches("sup, sub") && /^\d/.test(child.textContent ?? "")) ? "" : " ";
       text += gap;
       collect(child);
       text += gap;
@@ -110,11 +112,20 @@ function shownTextOf(element) {
 }
 
 /**
+ * An icon before a percentage is its sign.
+ * @param {Element} icon
+ */
+function arrowOf(icon) {
+  const direction = /(?:arrow|caret|trend(?:ing)?)-(?:\w+-)?(up|down)/.exec(icon.getAttribute("class") ?? "")?.[1];
+  return direction && /^\s*[\d.,]+\s*%/.test(icon.nextSibling?.textContent ?? "") ? (direction === "up" ? "↑" : "↓") : "";
+}
+
+/**
  * @param {Element} table
  * @returns {Grid | null}
  */
 function tableOf(table) {
-  if (table.matches("[role=presentation], [role=none]") || table.querySelector("table")) return null;
+  if (table.matches("[role=presentation], [role=none], [class*=legend], [class*=legend] > *") || table.querySelector("table")) return null;
   const allRows = table instanceof HTMLTableElement ? table.rows : table.querySelectorAll("[role=row]");
   /** @type {string[]} */
   let columns = [];

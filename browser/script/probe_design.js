@@ -157,7 +157,8 @@ function measureStyles(writings, note) {
     return Object.fromEntries([...counts].slice(0, 40));
   }
   const prose = writings.filter(({ element }) => !element.closest("code, pre, kbd, samp"));
-  const buttons = observed.filter(({ element, role }) => role === "button" && shownTextOf(element).length > 1 && hasFill(getComputedStyle(element)) && isSeen(element));
+  const buttons = observed.filter(({ element, role }) => (role === "button" || element.matches("a.btn, a.button")) &&
+    shownTextOf(element).length > 1 && hasFill(getComputedStyle(element)) && isSeen(element));
   return {
     fonts: tally("fonts", designLimits.fonts, prose.map(({ element, style }) => ({ element, look: tidy(style.fontFamily.split(",")[0].replaceAll('"', ""), 40) }))),
     sizes: tally("sizes", designLimits.sizes, prose.map(({ element, style }) => ({ element, look: `${Math.round(parseFloat(style.fontSize))} px` }))),

@@ -1,7 +1,7 @@
 // Finds key figures: a number that stands out, with the few words that name it.
 
 const maxFigures = 60;
-const quantityPattern = /^(?:[A-Z]{1,3} ?(?=[\p{Sc}\d]))?[-+−]? ?\p{Sc}? ?[-+−]?\d+(?:[.,' ]\d+)*(?: ?\/ ?\d[\d.,]*)? ?(?:[%+]|\p{Sc}|[kKMB]|bn|[KMGT]i?B|ms|s|min|h|USD|EUR|GBP|CHF)?$/u;
+const quantityPattern = /^(?:[↑↓▲▼] ?)?(?:[A-Z]{1,3} ?(?=[\p{Sc}\d]))?[-+−]? ?\p{Sc}? ?[-+−]?\d+(?:[.,' ]\d{2,3}){0,4}(?:[.,]\d+)?(?: ?\/ ?\d[\d.,]*)? ?(?:[%+]|\p{Sc}|[kKMB]|bn|[KMGT]i?B|ms|s|min|h|USD|EUR|GBP|CHF)?$/u;
 const notFigures = "table, [role=table], [role=grid], nav, [role=navigation], [role=menu], [role=tablist], button, label, time, code, pre, del, s, " +
   "[contenteditable], [class*=pagination], [class*=calendar], [class*=datepicker], [class*=stepper]";
 
@@ -27,6 +27,7 @@ function emphasisOf(element) {
  * @param {Element[]} drawings whose axes hold numbers too
  */
 function figuresIn(elements, drawings) {
+  /** @type {{label: string, value: string}[]} */
   const figures = [];
   /** @type {Set<Element>} */
   const tried = new Set();
@@ -40,7 +41,7 @@ function figuresIn(elements, drawings) {
     if (tried.has(value)) continue;
     tried.add(value);
     const figure = isSeen(value) && !drawings.some((drawing) => encloses(drawing, value)) && figureOf(value);
-    if (figure) figures.push(figure);
+    if (figure && !figures.some((known) => JSON.stringify(known) === JSON.stringify(figure))) figures.push(figure);
   }
   // 1, 2, 3 number the steps of something.
   const steps = figures.filter(({ value }) => /^\d$/.test(value));
@@ -84,14 +85,15 @@ function figureOf(value) {
     const pieces = piecesAround(card, value);
     const words = pieces.filter((piece) => /\p{L}{2}/u.test(piece.text) && !isQuantity(piece.text));
     const numbers = pieces.filter((piece) => isQuantity(piece.text));
-    if (pieces.length > 4 || numbers.some(({ element }) => emphasisOf(element).size >= own.size)) return null;
+    const hasRival = numbers.map(({ element }) => emphasisOf(element)).some(({ size, weight }) => size > own.size || (size === own.size && weight >= own.weight));
+    if (pieces.length > 4 || hasRival) return null;
     if (words.length === 0) continue;
-    const label = words.find((piece) => !/^[-+−▲▼↑↓]?\s*\d[\d.,]*\s*%|^(vs|since|from|than)\b/i.test(piece.text));
+    const label = words.find((piece) => !/^[-+−▲▼↑↓]?\s*\d[\d.,]*\s*%|\p{Sc} ?\d|^(vs|since|from|than)\b/i.test(piece.text));
     if (!label || label.text.length > 48 || /[.!?]$|\b(error|oops|not found)\b/i.test(label.text) && /^[45]\d\d$|^\d$/.test(text)) return null;
     const { fontSize, fontWeight } = getComputedStyle(label.element);
     const standsOut = own.size >= 1.2 * parseFloat(fontSize) || (own.weight >= 600 && Number(fontWeight) < 600 && own.size >= parseFloat(fontSize));
     if (!standsOut) return null;
-    const beside = pieces.filter((piece) => piece !== label && !piece.element.closest("a:not(:has(*))")).map((piece) => piece.text);
+    const beside = pieces.filter((piece) => piece !== label && !piece.element.closest("a:not(:has(*))") && !/^[\d,.-]{12,}$/.test(piece.text)).map((piece) => piece.text);
     return { label: label.text.replace(/\s*:$/, ""), value: text, beside: tidy(beside.join(" · "), 60), group: headingAbove(card) };
   }
   return null;

@@ -49,6 +49,8 @@ type Critic struct {
 	Persona, ExtraInstructions string
 	// TextOnly shows the model no pictures.
 	TextOnly bool
+	// Note tells whoever is watching what the run is waiting for.
+	Note func(text string) error
 }
 
 // Reserve is the part of a run's time limit to keep for Comment.
@@ -66,13 +68,19 @@ type question struct {
 }
 
 // Comment gives record each of the model's comments on the run. A model that
-// fails is recorded too, and not asked again; the only error is record's.
+// fails is recorded too, and not asked again; errors come only from record and Note.
 func (c Critic) Comment(ctx context.Context, run *journal.Run, record func(journal.Record) error) error {
 	if c.Model == nil {
 		return nil
 	}
+	questions := c.questions(run)
+	if len(questions) > 0 {
+		if err := c.Note(fmt.Sprintf("Asking the model %s for the reports.", journal.Count(len(questions), "question"))); err != nil {
+			return err
+		}
+	}
 	var failure string
-	for _, q := range c.questions(run) {
+	for _, q := range questions {
 		comment := q.comment
 		if comment.Problem = failure; failure == "" {
 			switch err := q.ask(ctx, &comment); {

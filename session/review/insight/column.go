@@ -35,7 +35,7 @@ var (
 		`version|build|sku|isbn|ean|pin|port|pid|uid|status|serial|key|index|line|room|floor|lat|latitude|lon|lng|longitude|priority`)
 	// record is the heading of a column that identifies what it names.
 	record   = regexp.MustCompile(`(?i)^(order|invoice|ticket|issue|account|customer|user|item|product|case|job|run|step)$`)
-	additive = words(`sales|sold|revenue|income|profit|amount|total|orders|qty|quantity|count|units|cost|costs|spend|spent|expenses|` +
+	additive = words(`sales|sold|revenue|income|profit|amount|total|subtotal|orders|qty|quantity|count|units|cost|costs|spend|spent|expenses|` +
 		`visits|views|clicks|downloads|signups|sessions|requests|errors`)
 	notAdditive = words(`avg|average|mean|median|price|rate|ratio|per|unit|cumulative|running|balance|ytd|to date|share|margin|growth|change|max|min`)
 	totalRow    = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|overall|average|avg|mean|median|all|gesamt|summe|totale?|totaal|итого|合計|合计)( ?\(.*\))?:?$|^(sub)?total | total:?$`)
@@ -48,7 +48,8 @@ var (
 // whether the page gives totals of its own.
 func columnsOf(dataset browser.Dataset, lang string) (columns []column, totalled bool) {
 	isTable := dataset.Source == browser.FromTable
-	if isTable && slices.ContainsFunc(dataset.Columns[:min(2, len(dataset.Columns))], assorted.MatchString) && direction(cellsOf(dataset.Rows, 0)) == 0 {
+	isAssorted := strings.Join(dataset.Columns, "") == "" || slices.ContainsFunc(dataset.Columns[:min(2, len(dataset.Columns))], assorted.MatchString)
+	if isTable && isAssorted && direction(cellsOf(dataset.Rows, 0)) == 0 {
 		return nil, false
 	}
 	rows := dataset.Rows
@@ -119,8 +120,8 @@ func readColumn(dataset browser.Dataset, rows [][]string, labels []string, i int
 	if dataset.IsFromLibrary() {
 		for j := range c.entries {
 			e := &c.entries[j]
-			var err error
-			if e.quantity, err = libraryNumber(e.text); err != nil {
+			var ok bool
+			if e.quantity, ok = libraryNumber(e.text); !ok {
 				return c, false
 			}
 			e.text = write(e.value, e.quantity, point)
@@ -139,14 +140,15 @@ func readColumn(dataset browser.Dataset, rows [][]string, labels []string, i int
 }
 
 // libraryNumber reads a chart's own value, which is written with about as many decimals as a chart shows.
-func libraryNumber(text string) (quantity, error) {
+func libraryNumber(text string) (quantity, bool) {
+	const largest = 1e18
 	value, err := strconv.ParseFloat(text, 64)
 	_, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', -1, 64), ".")
 	zeros := 0
 	if math.Abs(value) < 1 {
 		zeros = len(fraction) - len(strings.TrimLeft(fraction, "0"))
 	}
-	return quantity{value: value, decimals: min(len(fraction), zeros+3)}, err
+	return quantity{value: value, decimals: min(len(fraction), zeros+3)}, err == nil && math.Abs(value) < largest
 }
 
 // identifies reports whether a table's column holds ids, years or the like.

@@ -68,7 +68,7 @@ func SeriesName(dataset browser.Dataset, i int) string {
 
 // Value is one of a dataset's values as a reader should see it.
 func Value(dataset browser.Dataset, text string) string {
-	if q, err := libraryNumber(text); err == nil && dataset.IsFromLibrary() {
+	if q, ok := libraryNumber(text); ok && dataset.IsFromLibrary() {
 		return write(q.value, q, point)
 	}
 	return text

@@ -1,0 +1,83 @@
+package report_test
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/report/inert/inerttest"
+	"github.com/peruse/peruse/session/journal"
+)
+
+func reviews(t *testing.T, records []journal.Record) string {
+	t.Helper()
+	documents, err := report.Write(saveRun(t, records), report.Options{Kinds: []string{"insights", "ux"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return documents[0].Markdown + "\n" + documents[1].Markdown
+}
+
+func TestFlawsAreGroupedByCauseWorstFirst(t *testing.T) {
+	measure := func(path string, flaws ...browser.Flaw) journal.Record {
+		return journal.Record{Measurement: &journal.Measurement{Screen: journal.Screen{URL: app + path, Screenshot: "shots/1.jpg"}, Design: browser.Design{Flaws: flaws}}}
+	}
+	grey := browser.Flaw{Rule: "contrast", Cause: "grey", Element: "p.grey", Count: 2, Harm: -4.4}
+	pictured := grey
+	pictured.Screenshot = "shots/3.jpg"
+	got := reviews(t, []journal.Record{
+		start("run", "", ""),
+		measure("/", grey, browser.Flaw{Rule: "fonts", Count: 1}),
+		measure("/a", pictured, browser.Flaw{Rule: "contrast", Cause: "pink", Element: "p.pink", Count: 1, Harm: -3.1}),
+		measure("/b", grey, browser.Flaw{Rule: "no-name", Element: "button", Count: 1}),
+	})
+	rest := got
+	for _, want := range []string{
+		"3 problems (1 major, 1 minor, 1 info)", "### 1. Controls have no name", "### 2. Text has too little contrast",
+		"1. `p.pink`. On `/a`. [The page](shots/1.jpg)", "2. `p.grey`. 2 times on `/a`, and on 2 other pages. [Screenshot](shots/3.jpg)", "### 3. A page uses many fonts",
+	} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found {
+			t.Fatalf("want %q next in:\n%s", want, got)
+		}
+	}
+}
+
+// reviewSaying puts the same text in each field that comes from a page or a model.
+func reviewSaying(s string) []journal.Record {
+	screen, styles := journal.Screen{URL: s, Title: s}, map[string]int{s: 1}
+	unread := browser.Dataset{Title: s, Source: browser.FromPicture}
+	estimate := unread
+	estimate.Rows = [][]string{{s, s}}
+	return []journal.Record{
+		{Start: &journal.Start{URL: s, Persona: s, Model: s}},
+		{Reading: &journal.Reading{Screen: screen, After: s, Data: browser.Data{
+			Figures: []browser.Figure{{Group: s, Label: s, Value: s, Beside: s}, {Label: s, Value: "5"}},
+			Datasets: []browser.Dataset{
+				unread,
+				{Title: s, Source: browser.FromTable, Columns: []string{s, s}, Rows: [][]string{{s, s}}, Footer: [][]string{{s, s}}},
+				{Title: s, Source: s, Form: s, Columns: []string{s, s}, Rows: [][]string{{s, "1"}, {s, "2"}}},
+				{Title: s, Source: s, Columns: []string{"", s, s}, Rows: [][]string{{"May", "1", "1"}, {"June", "2", "3"}}},
+			},
+		}}},
+		{Measurement: &journal.Measurement{Screen: screen, Design: browser.Design{
+			Fonts: styles, Sizes: styles, Buttons: styles, Flaws: []browser.Flaw{{Rule: "contrast", Cause: s, Element: s, Measured: s}, {Rule: "no-zoom", Measured: s}},
+		}}},
+		{Comment: &journal.Comment{Report: journal.InsightsReport, Screen: screen, Remarks: []string{s, s}, Estimate: &estimate, Problem: s}},
+		{Comment: &journal.Comment{Report: journal.UXReport, Screen: screen, Remarks: []string{s, s}}},
+	}
+}
+
+func TestOutsideTextCannotChangeTheStructureOfAReview(t *testing.T) {
+	want := structure(reviews(t, reviewSaying("word")))
+	inerttest.Check(t, func(rt *rapid.T) {
+		markdown := reviews(t, reviewSaying(inerttest.Text().Draw(rt, "before")+"x"+inerttest.Text().Draw(rt, "after")))
+		if got := structure(markdown); !reflect.DeepEqual(got, want) || strings.ContainsAny(markdown, "\x1b\u009b\x00\r") {
+			rt.Fatalf("got %v, want %v, in:\n%s", got, want, markdown)
+		}
+	})
+}
