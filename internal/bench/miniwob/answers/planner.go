@@ -97,7 +97,7 @@ func (p *player) act(kind browser.ActionKind, on browser.Control, text string) {
 
 func (p *player) click(on browser.Control) { p.act(browser.Click, on, "") }
 
-func (p *player) submit() { clickButtons(p, []string{"Submit"}) }
+func (p *player) submit() { p.click(p.the(named("Submit"))) }
 
 // match picks out controls.
 type match func(browser.Control) bool
