@@ -47,6 +47,7 @@ func TestFiguresAreNumbersThatStandOutBesideALabel(t *testing.T) {
 		<div>Carts <span style="float: right"><b>160</b>/200</span></div>
 		<dl><dt>Umsatz<dd>1.234,50 €</dl>
 		<div><div class=big><s>$20</s> $15</div><p>Lamp</p></div>
+		<div><p>Kitchen</p><h3>Kettle</h3><div class=big>$89</div></div>
 
 		<p>We have served <b>4,000</b> customers</p>
 		<div><div>12</div><div>As plain as its label</div></div>
@@ -57,7 +58,7 @@ func TestFiguresAreNumbersThatStandOutBesideALabel(t *testing.T) {
 		<div><div class=big>404</div><p>Page not found</p></div>
 		<div><div class=big>01.02.2019</div><p>Created</p></div>
 		<div><div class=big>1</div><p>Join</p></div><div><div class=big>2</div><p>Choose</p></div><div><div class=big>3</div><p>Pay</p></div>`).data()
-	wantEqual(t, "figures", figures, []string{"Bounce rate = 53%", "Revenue = $35,210.43 ↓ 17%", "Carts = 160/200", "Umsatz = 1.234,50 €", "Lamp = $15"})
+	wantEqual(t, "figures", figures, []string{"Bounce rate = 53%", "Revenue = $35,210.43 ↓ 17%", "Carts = 160/200", "Umsatz = 1.234,50 €", "Lamp = $15", "Kettle = $89 Kitchen"})
 }
 
 func TestTablesKeepEachValueInItsColumn(t *testing.T) {

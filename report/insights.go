@@ -68,8 +68,8 @@ func dataFound(run *journal.Run, pages int) string {
 	if pages == 0 {
 		return fmt.Sprintf("No key figures, tables or charts on the %s read.", journal.Count(len(read), "page"))
 	}
-	return fmt.Sprintf("%s, %s and %s, on %d of the %s read.",
-		journal.Count(figures, "key figure"), journal.Count(tables, "table"), journal.Count(charts, "chart"), pages, journal.Count(len(read), "page"))
+	return fmt.Sprintf("%s, %s and %s, on %s out of %d read.",
+		journal.Count(figures, "key figure"), journal.Count(tables, "table"), journal.Count(charts, "chart"), journal.Count(pages, "page"), len(read))
 }
 
 // composeHighlights lists the series that moved most.
@@ -193,11 +193,13 @@ func composeDataset(p *page, dataset browser.Dataset, lang string) {
 		rows[0][1] = "Value"
 	}
 	shown := min(len(dataset.Rows), maxRowsShown)
-	for _, row := range slices.Concat(dataset.Rows[:shown], dataset.Footer) {
+	for r, row := range slices.Concat(dataset.Rows[:shown], dataset.Footer) {
 		cells := make([]string, len(row))
 		for i, text := range row {
 			if i > 0 {
 				text = insight.Value(dataset, text)
+			} else if dataset.Source != browser.FromTable && r < shown {
+				text = insight.Label(dataset, r)
 			}
 			cells[i] = inert.Markdown(text)
 		}

@@ -61,14 +61,18 @@ function ownTitleOf(element) {
  */
 function headingAbove(element) {
   const titles = `${headingSelector}, .card-title, .card-header, .panel-heading`;
+  let passedCard = false;
   for (let node = /** @type {Element | null} */ (element), level = 0; node && level < 8; node = parentOf(node), level++) {
     for (let before = node.previousElementSibling, steps = 0; before && steps < 6; before = before.previousElementSibling, steps++) {
       const text = before.textContent ?? "";
-      const isCard = before.matches("nav, aside, article") || before.getBoundingClientRect().height > 130;
-      if (isCard || text.length > 2000 || tidy(text, 300).length > 200) continue;
+      const isCard = before.matches("article") || (before.getBoundingClientRect().height > 130 && !before.matches("h1, header, :has(h1)"));
+      passedCard ||= isCard;
+      if (isCard || before.matches("nav, aside") || text.length > 2000 || tidy(text, 300).length > 200) continue;
       const inner = before.querySelectorAll(headingSelector);
       if (inner.length > 1 || before.querySelector("table, canvas")) continue;
       const heading = inner[0] ?? (before.matches(titles) ? before : before.querySelector(titles)) ?? boldLineOf(before);
+      // The page's own heading speaks only for what comes first under it.
+      if (passedCard && heading?.localName === "h1") return "";
       const title = heading?.checkVisibility() ? shownTextOf(heading) : "";
       if (/\p{L}{2}/u.test(title) && !isQuantity(title)) return title;
     }

@@ -86,9 +86,10 @@ function figureOf(value) {
     const words = pieces.filter((piece) => /\p{L}{2}/u.test(piece.text) && !isQuantity(piece.text));
     const numbers = pieces.filter((piece) => isQuantity(piece.text));
     const hasRival = numbers.map(({ element }) => emphasisOf(element)).some(({ size, weight }) => size > own.size || (size === own.size && weight >= own.weight));
-    if (pieces.length > 4 || hasRival) return null;
+    if (pieces.length > 4 || hasRival || pieces.some((piece) => piece.text.length > 60)) return null;
     if (words.length === 0) continue;
-    const label = words.find((piece) => !/^[-+−▲▼↑↓]?\s*\d[\d.,]*\s*%|\p{Sc} ?\d|^(vs|since|from|than)\b/iu.test(piece.text));
+    const label = words.find(({ element }) => element.matches(headingSelector) && !encloses(element, value) && !/\d/.test(element.textContent ?? "")) ??
+      words.find((piece) => !/^[-+−▲▼↑↓]?\s*\d[\d.,]*\s*%|\p{Sc} ?\d|^(vs|since|from|than)\b/iu.test(piece.text));
     if (!label || label.text.length > 48 || /[.!?]$|\b(error|oops|not found)\b/i.test(label.text) && /^[45]\d\d$|^\d$/.test(text)) return null;
     const { fontSize, fontWeight } = getComputedStyle(label.element);
     const standsOut = own.size >= 1.2 * parseFloat(fontSize) || (own.weight >= 600 && Number(fontWeight) < 600 && own.size >= parseFloat(fontSize));

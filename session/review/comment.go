@@ -32,6 +32,7 @@ const (
 	// maxQuestions is how many pages, screens and charts the model is asked about, each.
 	maxQuestions = 3
 	maxRemarks   = 4
+	minRemark    = 20 // bytes
 	maxEstimates = 24
 	maxBrief     = 4000
 	replyTokens  = 500
@@ -234,8 +235,8 @@ func (c Critic) askForRemarks(ctx context.Context, comment *journal.Comment, p p
 		return errUnusable
 	}
 	for _, remark := range answer.Remarks {
-		// Small models repeat themselves, and echo the form's placeholder.
-		if remark = strings.TrimSpace(remark); strings.Trim(remark, ".…") != "" && !slices.Contains(comment.Remarks, remark) && len(comment.Remarks) < maxRemarks {
+		// Small models repeat themselves, and echo a word or two of the page.
+		if remark = strings.TrimSpace(remark); len(remark) >= minRemark && !slices.Contains(comment.Remarks, remark) && len(comment.Remarks) < maxRemarks {
 			comment.Remarks = append(comment.Remarks, remark)
 		}
 	}

@@ -132,7 +132,8 @@ func (r *Reader) read(ctx context.Context, step journal.Step, page *browser.Page
 	return reading
 }
 
-// withoutKnown drops what the run has read before, on whichever page and in whichever order.
+// withoutKnown drops what the run has read before, on whichever page and in
+// whichever order, and a filtered part of what this page has shown.
 func (r *Reader) withoutKnown(data browser.Data, url string) browser.Data {
 	groups := map[string]string{}
 	for _, figure := range data.Figures {
@@ -151,11 +152,13 @@ func (r *Reader) withoutKnown(data browser.Data, url string) browser.Data {
 			return !r.isNew("picture", url, dataset.Title, fmt.Sprint(namesakes[dataset.Title]))
 		}
 		rows := []string{dataset.Title, dataset.Source, dataset.Form}
+		hasNewRow := false
 		for _, row := range dataset.Rows {
-			rows = append(rows, strings.Join(row, "\t"))
+			text := strings.Join(row, "\t")
+			rows, hasNewRow = append(rows, text), r.isNew("row", url, dataset.Title, dataset.Form, text) || hasNewRow
 		}
 		slices.Sort(rows)
-		return !r.isNew(rows...)
+		return !r.isNew(rows...) || !hasNewRow
 	})
 	return data
 }

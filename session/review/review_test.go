@@ -18,6 +18,7 @@ import (
 
 const dashboard = `<html lang=en><title>Shop</title><h1>Shop</h1><dl><dt>Orders<dd id=orders>150</dl>
 	<button onclick="orders.textContent = '1,900'">Year</button> <button onclick="t.tBodies[0].append(t.rows[1])">Sort</button>
+	<button onclick="t.deleteRow(1)">Filter</button>
 	<table id=t><caption>Regions</caption><tr><th>Region<th>Revenue<tr><td>North<td>$300<tr><td>South<td>$100</table>
 	<section style="margin-top: 2000px"><h2>Visits</h2><canvas id=chart></canvas><p style="color: #aaa">Small print</p></section>`
 
@@ -92,7 +93,7 @@ func (o outcome) wantMeasuredParts(t *testing.T) {
 
 func TestWithoutAModelNewDataIsReadOnce(t *testing.T) {
 	t.Parallel()
-	o := review(t, session.Options{Planner: &clicks{names: []string{"Sort", "Year", "Year"}}})
+	o := review(t, session.Options{Planner: &clicks{names: []string{"Sort", "Filter", "Year", "Year"}}})
 	o.wantMeasuredParts(t)
 	wantIn(t, o.insights, "None was in use", "no vision model estimated them", "Key figures, after click button \"Year\"", "**1,900**")
 	if readings, measurements := len(o.Review.Readings), len(o.Review.Measurements); readings != 2 || measurements != 1 {
@@ -113,11 +114,11 @@ func TestARunForBugsReadsNothing(t *testing.T) {
 func commentator(call modeltest.Call) string {
 	switch {
 	case strings.Contains(call.Text, "usability"):
-		return `Sure! {"remarks": ["The buttons say too little.", "The buttons say too little.", "And this was cut o`
+		return `Sure! {"remarks": ["Shop", "The buttons say too little.", "The buttons say too little.", "And this was cut o`
 	case call.Images > 0:
 		return `{"points": [{"label": "Mon", "value": 41}, {"label": "Tue", "value": 87}]}`
 	}
-	return "```json\n" + `{"remarks": ["North brings 75% of revenue. That is $2.67 an order.", "Tuesday had 87 visits."]}` + "\n```"
+	return "```json\n" + `{"remarks": ["North brings 75% of revenue. That is $2.67 an order.", "Tuesday had 87 visits in all."]}` + "\n```"
 }
 
 func TestTheModelCommentsButBringsNoNumbers(t *testing.T) {

@@ -1,8 +1,6 @@
 package insight
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -57,14 +55,15 @@ func columnsOf(dataset browser.Dataset, lang string) (columns []column, totalled
 	for len(rows) > 0 && isTotal(rows[len(rows)-1]) {
 		rows, totalled = rows[:len(rows)-1], true
 	}
+	first := 0
 	if len(rows) > 0 && isTotal(rows[0]) {
-		rows, totalled = rows[1:], true
+		rows, first, totalled = rows[1:], 1, true
 	}
 	// Subtotals mean that the rows are not all of one kind.
 	if slices.ContainsFunc(rows, isTotal) {
 		return nil, true
 	}
-	labels := labelsOf(dataset, rows)
+	labels := labelsOf(dataset)[first:]
 	for i := 1; i < len(dataset.Columns); i++ {
 		c, ok := readColumn(dataset, rows, labels, i, lang)
 		if !ok || isTable && c.identifies() {
@@ -86,24 +85,28 @@ func cellsOf(rows [][]string, i int) []string {
 	return cells
 }
 
-// labelsOf names each row by the first column, or by the second where the first only counts.
-func labelsOf(dataset browser.Dataset, rows [][]string) []string {
-	if len(rows) == 0 {
-		return nil
+// labelsOf names each row by the first column or, where that only counts, by
+// the second if it tells the rows apart.
+func labelsOf(dataset browser.Dataset) []string {
+	rows := dataset.Rows
+	labels := make([]string, len(rows))
+	for i := range rows {
+		labels[i] = Label(dataset, i)
 	}
-	labels, noun := cellsOf(rows, 0), "point"
-	if dataset.Source == browser.FromTable {
-		noun = "row"
-		if len(rows[0]) > 2 && strings.Trim(strings.Join(labels, ""), "0123456789.#") == "" && direction(labels) == 0 {
-			if _, isNumber := parse(rows[0][1], point); !isNumber {
-				labels = cellsOf(rows, 1)
-			}
-		}
+	if dataset.Source != browser.FromTable || len(rows) == 0 || len(rows[0]) <= 2 || isNumber(rows[0][1]) ||
+		strings.Trim(strings.Join(cellsOf(rows, 0), ""), "0123456789.#") != "" || direction(labels) != 0 {
+		return labels
 	}
-	for i, label := range labels {
-		labels[i] = cmp.Or(label, fmt.Sprintf("%s %d", noun, i+1))
+	if names := cellsOf(rows, 1); !slices.Contains(names, "") && len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names) {
+		return names
 	}
 	return labels
+}
+
+func isNumber(text string) bool {
+	_, byPoint := parse(text, point)
+	_, byComma := parse(text, comma)
+	return byPoint || byComma
 }
 
 func readColumn(dataset browser.Dataset, rows [][]string, labels []string, i int, lang string) (column, bool) {

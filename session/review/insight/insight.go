@@ -66,6 +66,15 @@ func SeriesName(dataset browser.Dataset, i int) string {
 	return dataset.Columns[i]
 }
 
+// Label is the first cell of a row, or its position if that is blank.
+func Label(dataset browser.Dataset, row int) string {
+	noun := "point"
+	if dataset.Source == browser.FromTable {
+		noun = "row"
+	}
+	return cmp.Or(dataset.Rows[row][0], fmt.Sprintf("%s %d", noun, row+1))
+}
+
 // Value is one of a dataset's values as a reader should see it.
 func Value(dataset browser.Dataset, text string) string {
 	if q, ok := libraryNumber(text); ok && dataset.IsFromLibrary() {
@@ -117,6 +126,12 @@ func (c column) holders(of entry) string {
 
 // inTimeOrder returns the entries oldest first, or nil if they are no series in time.
 func (c column) inTimeOrder(dataset browser.Dataset) []entry {
+	// Dated rows with words in them, such as orders, are events and not one thing over time.
+	if slices.ContainsFunc(dataset.Rows[0][1:], func(cell string) bool {
+		return dataset.Source == browser.FromTable && !blank.MatchString(cell) && !isNumber(cell)
+	}) {
+		return nil
+	}
 	var labels []string
 	for _, e := range c.entries {
 		// An axis may label only some of its points.

@@ -39,6 +39,8 @@ func TestTables(t *testing.T) {
 		{"", "#|Name|Score; 1|a|5; 2|b|9; 3|c|9", "Highest 9 (b and c), lowest 5 (a)."},
 		{"", "Year|Staff; 2024|30; 2023|25; 2022|20", "Up 50%, from 20 (2022) to 30 (2024). Highest 30 (2024), lowest 20 (2022)."},
 		{"", "Month|Churn; May|2%; June|3%", "Up from 2% (May) to 3% (June). Highest 3% (June), lowest 2% (May)."},
+		{"", "Date|Buyer|Weight; 2025-01-01|Ann|5; 2025-01-02|Bo|7", "Highest 7 (2025-01-02), lowest 5 (2025-01-01)."},
+		{"", "No|City|Weight; #17|Rome|5; #18|Rome|7", "Highest 7 (#18), lowest 5 (#17)."},
 		{"", "When|Staff; 3/4/2025|5; 4/4/2025|7", "Highest 7 (4/4/2025), lowest 5 (3/4/2025)."},
 
 		// A total row is no row like the others.
