@@ -71,7 +71,7 @@ func TestTablesKeepEachValueInItsColumn(t *testing.T) {
 			<tfoot><tr><td colspan=2>Total<td>6</table></section>
 		<div role=grid aria-label=Stock aria-rowcount=50><div role=row><span role=columnheader>Item</span><span role=columnheader>Left</span></div>
 			<div role=row><span role=gridcell>Tea</span><span role=gridcell>7</span></div></div>
-		<table><tr><td>Only<td>layout</table>
+		<table><tr><td>Only<td>layout</table><table><tr><th>Small<th>Large<tr><td><button>Go</button><td><button>Go</button></table>
 		<table><tr><th>Mo<th>Tu<th>We<th>Th<th>Fr<th>Sa<th>Su<tr><td>1<td>2<td>3<td>4<td>5<td>6<td>7<tr><td>8<td>9<td>10<td>11<td>12<td>13<td>14</table>
 		<iframe src=/inner></iframe><iframe hidden src=/inner></iframe><a href=#>Top</a>`,
 	})

@@ -217,7 +217,7 @@ func composeEstimate(p *page, chart browser.Dataset, comments []journal.Comment)
 		return comment.Estimate != nil && comment.Estimate.Place == chart.Place
 	})
 	if i < 0 {
-		p.add(joined(" ", "The page does not give this chart's values, and no vision model estimated them.", picture))
+		p.add(joined(" ", "This chart's values could not be read from the page, and no vision model estimated them.", picture))
 		return
 	}
 	rows := [][]string{{"", "Estimate"}}

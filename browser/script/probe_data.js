@@ -142,7 +142,7 @@ function tableOf(table) {
    * @type {number[]}
    */
   const spanned = [];
-  let next = 0;
+  let next = 0, cellCount = 0, buttonCells = 0;
   for (; next < allRows.length && rows.length < maxRows && next < 5 * maxRows; next++) {
     const row = allRows[next];
     if (getComputedStyle(row).display === "none") continue;
@@ -151,11 +151,15 @@ function tableOf(table) {
     const isHeader = row.parentElement?.localName === "thead" || (rows.length === 0 && cells.length > 0 &&
       cells.every((cell) => cell.matches("th, [role=columnheader], :empty")));
     const texts = spreadCells(cells, spanned, isHeader);
+    if (!isHeader) {
+      cellCount += cells.length;
+      buttonCells += cells.filter((cell) => cell.querySelector("button") && !/\d{2}/.test(cell.textContent ?? "")).length;
+    }
     if (isHeader) columns = texts.map((text, i) => [...new Set([columns[i], text])].filter(Boolean).join(" "));
     else if (row.parentElement?.localName === "tfoot") footer.push(texts);
     else if (cells.length > 1 && texts.some(Boolean)) rows.push(texts);
   }
-  if (rows.length === 0 || isCalendar(rows) || (columns.length === 0 && !table.querySelector("th, [role=rowheader]"))) return null;
+  if (rows.length === 0 || buttonCells > 0.6 * cellCount || isCalendar(rows) || (columns.length === 0 && !table.querySelector("th, [role=rowheader]"))) return null;
   // A grid that draws only the rows in view declares how many it has.
   const omitted = Math.max(allRows.length, Number(table.getAttribute("aria-rowcount")) || 0) - next;
   const width = Math.max(...rows.map((row) => row.length));

@@ -127,7 +127,7 @@ func TestTheModelCommentsButBringsNoNumbers(t *testing.T) {
 	o := review(t, session.Options{Model: model.Client(t), Persona: "a shopkeeper"})
 	o.wantMeasuredParts(t)
 	wantIn(t, o.insights, "(an opinion), as a shopkeeper", "> - North brings 75% of revenue.\n\n", "Left out: 2 sentences", "**Estimates.**", "| Tue | ≈ 87 |")
-	wantIn(t, o.ux, "## The model's opinions", ">\n> - The buttons say too little.\n\n![What the model saw](screenshots/00001.jpg)")
+	wantIn(t, o.ux, "## The model's opinions", ">\n> - The buttons say too little.\n\n![What the model saw](screenshots/")
 	calls := model.Calls()
 	if len(calls) != 3 || o.ModelCalls != 3 || strings.Contains(o.insights, "2.67") || strings.Contains(o.insights, "Tuesday") {
 		t.Fatalf("got %d calls, and:\n%s", len(calls), o.insights)

@@ -118,6 +118,10 @@ func (c column) holders(of entry) string {
 			labels = append(labels, e.label)
 		}
 	}
+	// A position on a numeric axis would read as another value.
+	if q, ok := parse(labels[0], point); ok && !isYear(q.value) {
+		labels[0] = "at " + labels[0]
+	}
 	if len(labels) > 2 {
 		return fmt.Sprintf("%s and %d others", labels[0], len(labels)-1)
 	}

@@ -73,6 +73,7 @@ func TestCharts(t *testing.T) {
 		{"bar", "|Orders; Mon|10; Tue|0; Wed|5", "Down 50%, from 10 (Mon) to 5 (Wed). Highest 10 (Mon), lowest 0 (Tue). The 3 values shown add up to 15, of which the highest is 66.7%."},
 		{"bar", "|Total orders; Q1|0; Q2|5", "Up from 0 (Q1) to 5 (Q2). Highest 5 (Q2), lowest 0 (Q1)."},
 		{"bar", "||; x|1|2; y|1|2; z|1|0", "Always 1. / Highest 2 (x and y), lowest 0 (z). / Series B is above Series A at 2 of 3 points."},
+		{"line", "|; 0.5|3; 1|4", "Highest 4 (at 1), lowest 3 (at 0.5)."},
 		{"line", "|; Jan|1e308; Feb|-1e308; Mar|NaN", ""},
 	} {
 		if got := said(dataset("Chart.js", c.form, c.chart), ""); got != c.want {
