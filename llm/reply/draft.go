@@ -63,7 +63,7 @@ func (d *draft) readMember(role slot, m value) {
 	case toSlot:
 		d.aim(&d.to, m)
 	case thoughtSlot:
-		if d.thought == "" {
+		if d.thought == "" && !placeholder.MatchString(m.text) {
 			d.thought = m.text
 		}
 	case nestedSlot:
@@ -205,7 +205,7 @@ func (d *draft) aim(at *Target, m value) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`(?i)^(?:<(?:your )?(?:action|text|value|answer|string|url|option|key)[\w ]*>|\.\.\.)$`)
+var placeholder = regexp.MustCompile(`(?i)^(?:<(?:your )?(?:one short|thought|action|text|value|answer|string|url|option|key)[\w ]*>|\.\.\.)$`)
 
 // actions checks the draft and gives what it asks for.
 func (d *draft) actions() ([]Action, error) {
@@ -219,7 +219,7 @@ func (d *draft) actions() ([]Action, error) {
 		return nil, d.err
 	case d.unknownVerb:
 		return nil, ErrNoAction
-	case takesText && placeholder.MatchString(a.Text):
+	case (takesText || a.On.IsZero()) && placeholder.MatchString(a.Text):
 		return nil, ErrEcho
 	case d.open && (takesText && !d.hasText || a.Verb.Ends() || a.Verb.Fills() && a.On.IsZero()):
 		return nil, ErrCutOff

@@ -154,7 +154,7 @@ func TestSchemaIsPortableAndFitsTheExample(t *testing.T) {
 		t.Error("the thought must come first")
 	}
 	for _, key := range root.Required {
-		if !strings.Contains(reply.Example, `"`+key+`":`) {
+		if member := `"` + key + `":`; !strings.Contains(reply.Example, member) {
 			t.Errorf("the example lacks %q", key)
 		}
 	}

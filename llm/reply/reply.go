@@ -68,8 +68,18 @@ func Parse(text string, truncated bool) (Reply, error) {
 	if !json.Valid([]byte(text)) {
 		text = withoutThinking(text)
 	}
+	mended := braceless.MatchString(text)
+	if mended {
+		// Only a reply that ended by itself is whole, and may be closed.
+		if text = "{" + text; !truncated {
+			text += "\n}"
+		}
+	}
 	if found := findJSON(text); len(found) > 0 {
 		reply, err := chooseJSON(text, found)
+		if err == nil && mended {
+			reply.Strategy = Partial
+		}
 		// Words beside JSON comment on it; they are read only if it was no attempt at a reply.
 		if !errors.Is(err, errUnrelated) {
 			return reply, err
@@ -82,6 +92,7 @@ func Parse(text string, truncated bool) (Reply, error) {
 }
 
 var (
+	braceless     = regexp.MustCompile(`^"\w+"\s*:`)
 	thinkingEnd   = regexp.MustCompile(`(?is)^.*(?:</(?:think|thinking|reasoning)>|\[/think\]|◁/think▷)`)
 	thinkingStart = regexp.MustCompile(`(?is)(?:<(?:think|thinking|reasoning)>|\[think\]|◁think▷).*$`)
 )

@@ -97,6 +97,7 @@ func TestPartial(t *testing.T) {
 	wantActions(t, reply.Partial, [][2]string{
 		{`{'action': 'type', 'id': 3, 'text': 'it's here',}`, `type [3] "it's here"`},
 		{`{action: click, id: 3}`, `click [3]`},
+		{`"action": "click", "id": 3`, `click [3]`},
 		{`{“action”: “click”, “id”: 3}`, `click [3]`},
 		{"{\"action\": \"click\" // the button\n\"id\": 3 // Save\n}", `click [3]`},
 		{`{"thought":"Press the "Save" button, now","action":"click","id":3}`, `click [3]`},
@@ -125,6 +126,7 @@ func TestNatural(t *testing.T) {
 		{`drag [1] to [2]`, `drag [1] to [2]`},
 		{"Thought: it is not open yet\n**Action:** click\nID: 7", `click [7]`},
 		{"Thought: it is not filled\nAction: type(2, \"x\")", `type [2] "x"`},
+		{`<action>click</action><id>7</id>`, `click [7]`},
 		{`The answer is 42.`, `done "42."`},
 		{`The task cannot be done.`, `fail "The task cannot be done."`},
 	})
@@ -146,7 +148,7 @@ func TestNoActionThatWasNotAskedFor(t *testing.T) {
 		"For example:\n```json\n{\"action\":\"click\",\"id\":3}\n```",
 		`{"action":"click","id":3} would be wrong here.`,
 		`{"action":"click","id":3} Wait, that deletes it.`,
-		`{"action":"type","id":3,"text":"<text>"}`, `{"action":"click","id":"<number>"}`,
+		`{"action":"type","id":3,"text":"<text>"}`, `{"action":"click","id":"<number>"}`, `{"action":"click","id":0,"text":"<text>"}`,
 		reply.Example, "```json\n" + reply.Example + "\n```",
 		`{"action":"type","id":3,"text":"ada@exam`, `{"action":"click","id":1`, `{"action":"done","text":"It costs 1`,
 		`{"action":"scroll"`, `{"action":"type","text":"a",`, `{"thought":"click 3`,

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -118,7 +119,15 @@ func complete(a Action) (Action, error) {
 			tab = a.On.ID
 		}
 		a.On, a.Text, sound = Target{}, strconv.Itoa(tab), tab > 0
-	case Select, Navigate:
+	case Navigate:
+		// Models also "navigate" to a link, by its name or number.
+		if isAddress(a.Text) {
+			a.On = Target{}
+		} else {
+			a.On.Name, a.Text = cmp.Or(a.Text, a.On.Name), ""
+		}
+		sound = a.Text != "" || !a.On.IsZero()
+	case Select:
 		sound = a.Text != "" || !a.On.IsZero()
 	case Back, Wait:
 		a = Action{Verb: a.Verb}
@@ -130,6 +139,11 @@ func complete(a Action) (Action, error) {
 		return Action{}, ErrIncomplete
 	}
 	return a, nil
+}
+
+func isAddress(text string) bool {
+	address, _, _ := strings.Cut(text, "?")
+	return strings.ContainsAny(text, "/.#?") && !strings.Contains(address, " ")
 }
 
 func completeDrag(a Action) Action {

@@ -12,6 +12,7 @@ import (
 // ("Click [3]") or a plain statement of intent ("I will click [3]").
 var (
 	labelled    = regexp.MustCompile(`(?m)^[\s*#>-]*([A-Za-z_ ]{2,16}?)\**\s*[:=]\**[ \t]*(.*?)\s*$`)
+	tagged      = regexp.MustCompile(`<(thought|action|id|text)>\s*([^<\n]*?)\s*</\w+>`)
 	sentenceEnd = regexp.MustCompile(`[.!;]+(?:\s+|$)|\n+`)
 	clauseEnd   = regexp.MustCompile(`(?i)(?:,?\s+and then|,?\s+then|,?\s+and|,)\s+((?:click|press|hit|type|enter|fill|select|choose|check|uncheck|scroll|wait)\b)`)
 	leadIn      = regexp.MustCompile(`(?i)^(?:[\s*#>` + "`" + `-]+|\d+[.)]\s|(?:next |final )?(?:action|step ?\d*)\**:|` +
@@ -32,7 +33,7 @@ var (
 
 // fromWords reads a reply that holds no JSON.
 func fromWords(text string) (Reply, error) {
-	reply, err := fromLabels(text)
+	reply, err := fromLabels(tagged.ReplaceAllString(text, "\n$1: $2\n"))
 	if errors.Is(err, errUnrelated) {
 		reply = Reply{}
 		reply.Actions, err = fromProse(text)

@@ -70,7 +70,7 @@ func TestAFormIsSentInOneReply(t *testing.T) {
 	if result.Status != journal.Completed || posted != "name=Ada&country=Norway&terms=on" || len(calls) != 2 {
 		t.Fatalf("%s after %d calls, and the app got %q", result.Status, len(calls), posted)
 	}
-	wantText(t, calls[1].Text, `type "Ada"`, `select "Norway"`, "checked", `click button "Join"`, "Welcome aboard")
+	wantText(t, calls[1].Text, `typed "Ada"`, `selected "Norway"`, "checked", `clicked button "Join"`, "Welcome aboard")
 	if calls[1].Images != 1 {
 		t.Errorf("the second prompt has %d pictures, want only the current one", calls[1].Images)
 	}

@@ -42,7 +42,7 @@ type history struct {
 type pastStep struct{ line, place string }
 
 func (h *history) add(step outcome) {
-	line := fmt.Sprintf("%d. %s", h.forgotten+len(h.steps)+1, plain(step.Action.String(), maxDetail))
+	line := fmt.Sprintf("%d. %s", h.forgotten+len(h.steps)+1, step.told())
 	// The thought is the model's only memory of the page that it leaves.
 	if step.left && step.thought != "" {
 		line += " (you thought: " + quote(step.thought, maxDetail) + ")"
@@ -78,6 +78,25 @@ func (h *history) lines() []string {
 		lines = append(lines, step.line)
 	}
 	return lines
+}
+
+// told words the action in the past tense: small models copy an order and obey it again.
+func (o outcome) told() string {
+	action := plain(o.Action.String(), maxDetail)
+	verb, rest, _ := strings.Cut(action, " ")
+	switch {
+	case o.N == 1:
+		return "opened the app"
+	case o.Failed:
+		return "tried to " + action
+	case verb == "go":
+		verb = "went"
+	case verb == "drag":
+		verb = "dragged"
+	default:
+		verb = strings.TrimSuffix(verb, "e") + "ed"
+	}
+	return strings.TrimSpace(verb + " " + rest)
 }
 
 func (o outcome) effects() []string {
@@ -185,6 +204,8 @@ func disturbs(step outcome, before *browser.Page) bool {
 		// A row's text shows when a list has moved up under controls that look alike.
 		return a.Locator == b.Locator && (a.Row == b.Row || a.Row == "" || step.Action.Kind != browser.Click)
 	})
-	return step.Failed || step.left || before.Document != step.page.Document || !sameControls ||
+	// What follows a click that did nothing rests on a wrong idea of the page.
+	idleClick := step.Action.Kind == browser.Click && !step.progressed()
+	return step.Failed || idleClick || step.left || before.Document != step.page.Document || !sameControls ||
 		step.saw(browser.Dialog, browser.Crash) || slices.ContainsFunc(step.Events, isWrite) && !isPassive(step.Action)
 }

@@ -50,6 +50,12 @@ func TestABatchIsCutOff(t *testing.T) {
 	}
 }
 
+func TestABatchEndsAtAClickThatDidNothing(t *testing.T) {
+	r := start(t, formPage(), saveAda(), modeltest.Replies(say("click", 1, "", say("click", 4, "")), say("click", 1, "", fillAndSave())))
+	r.wantAction(`click textbox "Name"`)
+	r.wantAction(`type "Ada" into textbox "Name"`)
+}
+
 func TestUnusableRepliesScrollThenEndTheRun(t *testing.T) {
 	r := start(t, formPage(), saveAda(), modeltest.Replies("{}", say("click", 5, ""), "Do not click Save."))
 	r.wantAction("scroll down")

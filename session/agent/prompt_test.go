@@ -91,9 +91,9 @@ func TestEachResultIsToldToTheModel(t *testing.T) {
 	r.next()
 	r.page.Notices = nil
 	r.next()
-	wantText(t, r.prompt().Messages[1].Text, `2. click button "Save" -> FAILED: a banner covers it`,
-		`3. click link`, "I see.", "now at /help", `dialog "Leave?"`, `downloaded "guide.pdf"`, "outside the app", `message "Welcome"`,
-		`4. click canvas "Map" -> nothing changed`)
+	wantText(t, r.prompt().Messages[1].Text, `2. tried to click button "Save" -> FAILED: a banner covers it`,
+		`3. clicked link`, "I see.", "now at /help", `dialog "Leave?"`, `downloaded "guide.pdf"`, "outside the app", `message "Welcome"`,
+		`4. clicked canvas "Map" -> nothing changed`)
 }
 
 func TestAClickedFieldIsSaidToBeEmpty(t *testing.T) {

@@ -64,6 +64,10 @@ func (r resolver) batch(asked []reply.Action) ([]browser.Action, error) {
 		if len(batch) > 0 && batch[len(batch)-1].String() == actions[0].String() && !mentions(r.task, "times") && !mentions(r.task, "twice") {
 			break
 		}
+		// Typing clicks its field anyway.
+		if n := len(batch); n > 0 && actions[0].Kind == browser.Type && batch[n-1].String() == (browser.Action{Kind: browser.Click, On: actions[0].On}).String() {
+			batch = batch[:n-1]
+		}
 		batch = append(batch, actions...)
 	}
 	return batch, problem
@@ -85,23 +89,16 @@ func (r resolver) resolve(a reply.Action, queued bool) ([]browser.Action, error)
 		}
 		return []browser.Action{action}, nil
 	case reply.Navigate:
-		if isAddress(a.Text) {
+		if a.On.IsZero() {
 			return []browser.Action{action}, nil
 		}
-		a = reply.Action{Verb: reply.Click, On: reply.Target{ID: a.On.ID, Name: a.Text}}
-		action = browser.Action{Kind: browser.Click}
+		a.Verb = reply.Click
 	case reply.Drag:
 		return r.drag(a)
 	default:
 	}
-	if point, ok := r.point(a.On); ok {
-		action.On, action.Text = browser.Target{Point: &point}, ""
-		if action.Kind != browser.DoubleClick && action.Kind != browser.Hover {
-			action.Kind = browser.Click
-		}
-		if a.Verb != reply.Type && a.Verb != reply.Select {
-			return []browser.Action{action}, nil
-		}
+	if point, ok := r.point(a.On); ok && (a.Verb == reply.Click || a.Verb == reply.DoubleClick || a.Verb == reply.Hover) {
+		return []browser.Action{{Kind: browser.ActionKind(a.Verb), On: browser.Target{Point: &point}}}, nil
 	}
 	c, err := r.subject(a)
 	switch {
@@ -121,11 +118,6 @@ func suits(c browser.Control, verb reply.Verb) bool {
 		return c.Role == browser.RolePane || c.Role == "listbox" || c.Type == "textarea"
 	}
 	return !c.Disabled
-}
-
-// isAddress tells a URL from the name of a link, which models also "navigate" to.
-func isAddress(text string) bool {
-	return strings.ContainsAny(text, "/.#?") && !strings.Contains(strings.SplitN(text, "?", 2)[0], " ")
 }
 
 func (r resolver) drag(a reply.Action) ([]browser.Action, error) {
