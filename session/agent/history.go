@@ -24,6 +24,8 @@ type outcome struct {
 	journal.Step
 	page    *browser.Page
 	thought string
+	// opening is set for the step that the planner starts from.
+	opening bool
 	// left is set when the step led to another URL.
 	left bool
 	// dropped counts the actions of the batch that were not taken after it.
@@ -85,7 +87,7 @@ func (o outcome) told() string {
 	action := plain(o.Action.String(), maxDetail)
 	verb, rest, _ := strings.Cut(action, " ")
 	switch {
-	case o.N == 1:
+	case o.opening:
 		return "opened the app"
 	case o.Failed:
 		return "tried to " + action
@@ -114,7 +116,7 @@ func (o outcome) effects() []string {
 	}
 	signs := o.signs()
 	effects = append(effects, signs[:min(len(signs), maxEffects)]...)
-	if o.N > 0 && !o.Failed && !o.progressed() && len(signs) == 0 {
+	if !o.opening && !o.Failed && !o.progressed() && len(signs) == 0 {
 		effects = append(effects, "nothing changed")
 	}
 	// Small models click a field and take that for having filled it.

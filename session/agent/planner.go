@@ -99,7 +99,7 @@ func (p *Planner) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error)
 
 // review takes in what the last step did.
 func (p *Planner) review(turn plan.Turn) {
-	step := outcome{Step: turn.Last, page: turn.Page}
+	step := outcome{Step: turn.Last, page: turn.Page, opening: p.before == nil}
 	ours := p.before != nil && turn.Last.Planner == p.Name()
 	if ours {
 		step.Changed = step.Changed || controlState(p.before) != controlState(turn.Page)

@@ -60,8 +60,7 @@ func (r resolver) batch(asked []reply.Action) ([]browser.Action, error) {
 		if err != nil {
 			return batch, err
 		}
-		// Small models repeat an action in "then"; a second click may undo the first.
-		if len(batch) > 0 && batch[len(batch)-1].String() == actions[0].String() && !mentions(r.task, "times") && !mentions(r.task, "twice") {
+		if len(batch) > 0 && r.pads(batch[len(batch)-1], actions[0]) {
 			break
 		}
 		// Typing clicks its field anyway.
@@ -71,6 +70,19 @@ func (r resolver) batch(asked []reply.Action) ([]browser.Action, error) {
 		batch = append(batch, actions...)
 	}
 	return batch, problem
+}
+
+// pads reports whether next looks like filling for "then". Small models repeat
+// an action there, or click their way down the list.
+func (r resolver) pads(previous, next browser.Action) bool {
+	if previous.String() == next.String() {
+		return !mentions(r.task, "times") && !mentions(r.task, "twice")
+	}
+	if previous.Kind != browser.Click || next.Kind != browser.Click || previous.On.Locator == nil || next.On.Locator == nil {
+		return false
+	}
+	clicked, _ := r.page.Find(*previous.On.Locator)
+	return !checkable(clicked) && !mentions(r.task+"\n"+r.thought, next.On.Locator.Name)
 }
 
 // resolve gives the actions for one request; queued says that others come first.

@@ -83,8 +83,25 @@ func TestANewLineInAFieldIsEnter(t *testing.T) {
 	r.wantAction(`press Enter in textbox "Name"`)
 }
 
+func TestAFurtherClickNeedsAReason(t *testing.T) {
+	for _, c := range []struct {
+		first, second int
+		want          string
+	}{
+		{8, 5, "wait"},
+		{8, 4, `click button "Save"`},
+		{3, 5, `click link "Help centre"`},
+	} {
+		r := start(t, formPage(), saveAda(), modeltest.Replies(say("click", c.first, "", say("click", c.second, "")), say("wait", 0, "")))
+		r.next()
+		r.last.Changed = true
+		r.wantAction(c.want)
+	}
+}
+
 func TestAnActionRepeatedInItsBatchIsTakenOnce(t *testing.T) {
 	r := start(t, formPage(), saveAda(), modeltest.Replies(say("click", 3, "", say("click", 3, "")), say("wait", 0, "")))
 	r.wantAction(`click checkbox "Terms"`)
+	r.last.Changed = true
 	r.wantAction("wait")
 }

@@ -31,7 +31,7 @@ func start(t *testing.T, page *browser.Page, options agent.Options, script func(
 	server := modeltest.New(t, script, serverOptions...)
 	return &run{
 		t: t, server: server, planner: agent.New(server.Client(t), options), page: page,
-		last: journal.Step{N: 1, Action: browser.Action{Kind: browser.Navigate, Text: page.URL}},
+		last: journal.Step{Action: browser.Action{Kind: browser.Navigate, Text: page.URL}},
 	}
 }
 

@@ -68,7 +68,7 @@ func (s *sampler) capture(ctx context.Context, url, model string) error {
 		for i := range line.Page.Controls {
 			line.Page.Controls[i].ID, line.Page.Controls[i].InView = i+1, true
 		}
-		opened := journal.Step{N: 1, Action: browser.Action{Kind: browser.Navigate, Text: line.Page.URL}}
+		opened := journal.Step{Action: browser.Action{Kind: browser.Navigate, Text: line.Page.URL}}
 		for _, task := range line.Tasks {
 			s.page, s.task, s.sampled = line.Page.Title, task, false
 			planner := agent.New(client, agent.Options{Task: task, TextOnly: true})
