@@ -154,7 +154,7 @@ func TestSchemaIsPortableAndFitsTheExample(t *testing.T) {
 		t.Error("the thought must come first")
 	}
 	for _, key := range root.Required {
-		if member := `"` + key + `":`; !strings.Contains(reply.Example, member) {
+		if example := reply.Example; !strings.Contains(example, `"`+key+`":`) {
 			t.Errorf("the example lacks %q", key)
 		}
 	}
