@@ -19,7 +19,10 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 	}
 	c.locked(func() {
 		c.actions++
-		c.byAddress = action.Kind == Navigate
+		c.byAddress, c.pressed = action.Kind == Navigate, ""
+		if on := action.On.Locator; on != nil && action.Kind == Click && on.Role != "link" {
+			c.pressed = on.Name
+		}
 		c.operated = c.operated || action.Kind != Navigate && action.Kind != Wait
 		for asked, times := range active.requested {
 			if times <= pollingAfter {

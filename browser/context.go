@@ -40,6 +40,8 @@ type Context struct {
 	active   *tab
 	events   []recorded
 	requests map[proto.NetworkRequestID]*request
+	// longPolls holds the URLs that have not answered in time before.
+	longPolls map[string]bool
 	// activity grows whenever the page starts something that must be waited for.
 	activity int
 	// expected is how long to wait for a navigation or tab that was announced.
@@ -49,6 +51,8 @@ type Context struct {
 	// actions counts the actions so far; byAddress says that the latest was Navigate.
 	actions   int
 	byAddress bool
+	// pressed is the label of the button that the latest action clicked.
+	pressed string
 	// operated is set once the active document has received input.
 	operated bool
 	// stubbed answers every request with an empty page.
@@ -66,7 +70,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	}
 	c := &Context{
 		browser: b, id: created.BrowserContextID, guard: options.Guard, viewport: options.Viewport,
-		changed: make(chan struct{}, 1), requests: map[proto.NetworkRequestID]*request{},
+		changed: make(chan struct{}, 1), requests: map[proto.NetworkRequestID]*request{}, longPolls: map[string]bool{},
 	}
 	b.mu.Lock()
 	b.contexts[c.id] = c

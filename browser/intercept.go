@@ -57,6 +57,7 @@ func (b *Browser) abort(event *proto.FetchRequestPaused) {
 func (c *Context) judge(sender *frame, event *proto.FetchRequestPaused) {
 	defer c.wake()
 	request, err := guardRequest(event.Request)
+	request.Pressed = c.pressed
 	switch {
 	case c.stubbed:
 		c.browser.root.send(proto.FetchFulfillRequest{
@@ -80,7 +81,7 @@ func (c *Context) judge(sender *frame, event *proto.FetchRequestPaused) {
 		if event.ResourceType == proto.NetworkResourceTypeDocument {
 			c.stopped(sender, breaksAnything)
 		} else {
-			c.taintAll(damageOfLosing(event.ResourceType, request.URL))
+			c.taintAll(c.damageOfLosing(event.ResourceType, request.URL))
 		}
 	default:
 		c.releaseInTurn(event, request.URL)

@@ -24,6 +24,7 @@ type recorded struct {
 	Event
 	// exception lets a rejection that is handled late be taken back.
 	exception int
+	thrower   *target
 }
 
 // Events returns what has happened since the last call, without repeats.
@@ -47,7 +48,7 @@ func (c *Context) keep(from *tab, r recorded) {
 	}
 	if from != nil {
 		r.Page = from.top.url
-		r.Induced = r.Induced || r.Kind.isFailure() && from.explains(r.Event)
+		r.Induced = r.Induced || r.Kind.isFailure() && c.explains(from, r.Event)
 	}
 	r.Text, r.URL = shorten(r.Text), shorten(r.URL)
 	alike := 0
@@ -81,12 +82,12 @@ func (t *target) exceptionThrown(event *proto.RuntimeExceptionThrown) {
 	if thrown.Stack == "" && details.URL != "" && details.URL != scriptURL {
 		thrown.Stack, thrown.URL = fmt.Sprintf("at %s:%d:%d", details.URL, details.LineNumber+1, details.ColumnNumber+1), details.URL
 	}
-	t.context.keep(t.tab, recorded{thrown, details.ExceptionID})
+	t.context.keep(t.tab, recorded{thrown, details.ExceptionID, t})
 }
 
 func (t *target) exceptionRevoked(event *proto.RuntimeExceptionRevoked) {
 	t.context.events = slices.DeleteFunc(t.context.events, func(r recorded) bool {
-		return r.Kind == Exception && r.exception == event.ExceptionID
+		return r.thrower == t && r.exception == event.ExceptionID
 	})
 }
 

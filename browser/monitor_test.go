@@ -82,6 +82,22 @@ func TestWhatFollowsFromAHeldWriteIsInduced(t *testing.T) {
 	wantEqual(t, "induced after a reload and a held beacon", induced(), []string{"false"})
 }
 
+func TestAWriteHeldOnLoadHidesOnlyMissingData(t *testing.T) {
+	t.Parallel()
+	d := open(t, sitetest.New(t, sitetest.Pages{"/": `<a href=/inner>In</a>`, "/inner": `<script>let data; fetch("/data", {method: "POST"}).catch(() => {})</script>
+		<button onclick="data.rows">Rows</button><button onclick="typo()">Typo</button><button onclick="fetch('/gone')">Call</button>`}), guard.Policy{})
+	d.click("In")
+	d.events = nil
+	var induced []string
+	for _, name := range []string{"Rows", "Typo", "Call"} {
+		d.click(name)
+	}
+	for _, e := range d.events {
+		induced = append(induced, fmt.Sprint(e.Kind, " ", e.Induced))
+	}
+	wantEqual(t, "events", induced, []string{"exception true", "exception false", "http false"})
+}
+
 func TestSurvivesAFrozenPage(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, sitetest.Pages{"/": `<button onclick="for (;;);">Freeze</button>`})

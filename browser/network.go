@@ -13,6 +13,8 @@ import (
 const (
 	// requestPatience is how long settling waits for one request.
 	requestPatience = 3 * time.Second
+	// callPatience is longer, for the app's own API. A URL that outlasts it is a long poll.
+	callPatience = 8 * time.Second
 	// bodyPatience is how long it waits for a body once the headers are in; streams never end.
 	bodyPatience = 300 * time.Millisecond
 	// pollingAfter is how often a URL is asked for, with no action between, before it is background noise.
@@ -29,6 +31,7 @@ type request struct {
 	resource proto.NetworkResourceType
 	// until is when settling stops waiting for it.
 	until time.Time
+	began time.Time
 	// answered is set once its status is known.
 	answered bool
 }
@@ -85,7 +88,10 @@ func (t *target) requestStarted(event *requestStart) {
 		r.frame.tab.navigating, c.expected = time.Now(), time.Time{}
 		c.activity++
 	} else if c.isWorthAwaiting(r) {
-		r.until = time.Now().Add(requestPatience)
+		r.began, r.until = time.Now(), time.Now().Add(requestPatience)
+		if isCall(r.resource) && c.guard.Owns(u) {
+			r.until = r.began.Add(callPatience)
+		}
 		c.activity++
 	}
 }
@@ -96,7 +102,7 @@ func (c *Context) isWorthAwaiting(r *request) bool {
 	}
 	switch r.resource {
 	case proto.NetworkResourceTypeFetch, proto.NetworkResourceTypeXHR:
-		if telemetry.MatchString(r.url.Host + r.url.Path) {
+		if telemetry.MatchString(r.url.Host+r.url.Path) || c.longPolls[withoutQuery(r.url)] {
 			return false
 		}
 	case proto.NetworkResourceTypeScript, proto.NetworkResourceTypeStylesheet:
@@ -141,7 +147,7 @@ func (t *target) responseReceived(event *responseStart) {
 		c.guard.BackOff(event.Response.Headers.RetryAfter)
 		c.taintAll(breaksAnything)
 	} else if failure.Induced {
-		c.taintAll(damageOfLosing(r.resource, r.url))
+		c.taintAll(c.damageOfLosing(r.resource, r.url))
 	}
 }
 
@@ -174,7 +180,7 @@ func (t *target) requestFailed(event *proto.NetworkLoadingFailed) {
 	failure.Induced = failure.ThirdParty
 	c.record(t.tab, failure)
 	if failure.Induced {
-		c.taintAll(damageOfLosing(r.resource, r.url))
+		c.taintAll(c.damageOfLosing(r.resource, r.url))
 	}
 }
 

@@ -15,7 +15,7 @@ const (
 	// scriptPatience bounds the part of it that goes to timers and animations.
 	scriptPatience = 1200 * time.Millisecond
 	// navigationTimeout allows for a dev server's first compile.
-	navigationTimeout = 45 * time.Second
+	navigationTimeout = 30 * time.Second
 	// maxDocuments bounds a chain of script redirects.
 	maxDocuments = 10
 )
@@ -92,16 +92,26 @@ func (c *Context) networkBusy(active *tab, deadline time.Time) time.Duration {
 	if c.active != active || !active.navigating.IsZero() {
 		return 0
 	}
-	until := c.expected
+	wait := time.Until(c.expected)
+	if active.top.probe.target == nil || c.paced > 0 {
+		wait = settleCap
+	}
+	var slowCall time.Duration
 	for _, r := range c.requests {
-		if r.until.After(until) {
-			until = r.until
+		left := time.Until(r.until)
+		wait = max(wait, left)
+		if !isCall(r.resource) || r.answered || r.began.IsZero() {
+			continue
+		}
+		// A call that the action started may outlast the deadline; later ones may not, or it would never come.
+		if r.began.Before(deadline.Add(-requestPatience)) {
+			slowCall = max(slowCall, left)
+		}
+		if left <= 0 {
+			c.longPolls[withoutQuery(r.url)] = true
 		}
 	}
-	if active.top.probe.target == nil || c.paced > 0 {
-		until = deadline
-	}
-	return min(time.Until(until), time.Until(deadline))
+	return max(slowCall, min(wait, time.Until(deadline)))
 }
 
 func (c *Context) settleScripts(ctx context.Context, active *tab, probes []probe, patience time.Duration) (quiet bool, err error) {

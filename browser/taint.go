@@ -3,27 +3,31 @@ package browser
 import (
 	"net/url"
 	"regexp"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// damage is how much may go wrong in a page that lost a request through no
+// damage is the set of things that may go wrong in a page that lost a request through no
 // fault of its own: the guard held it, or a third party could not be reached.
 type damage int
 
 const (
-	intact damage = iota
+	intact damage = 0
 	// breaksRequest explains only errors about the request itself.
-	breaksRequest
+	breaksRequest damage = 1 << iota
 	// breaksLibrary also explains errors about missing code.
 	breaksLibrary
+	// breaksData is for a call lost while the page loaded. It explains errors about
+	// missing data, but not missing files or names, nor a later server error.
+	breaksData
 	breaksAnything
 )
 
-// taint is the worst damage that a tab's document has taken.
+// taint is the damage that a tab's document has taken.
 type taint struct {
 	damage damage
-	// action is the number of the action during which it was last hit.
+	// action is the number of the action during which it last lost something that matters.
 	action int
 }
 
@@ -33,15 +37,19 @@ var (
 		`amplitude|posthog|plausible|matomo|clarity\.ms|datadoghq|nr-data|facebook\.net|cloudflareinsights|` +
 		`/(collect|telemetry|beacon|rum|vitals|envelope|client-?(errors?|logs?)|__nextjs_original-stack-frames?)/?$`)
 	requestError = regexp.MustCompile(`(?i)failed to (fetch|load)|network ?error|load failed|abort|ERR_NETWORK|loading (css )?chunk|status(code)?\W{0,3}0\b`)
+	missingValue = regexp.MustCompile(`undefined|null|NaN`)
 	libraryError = regexp.MustCompile(`is not defined|is not a (function|constructor)|of undefined|requires? \w+|not (loaded|found)`)
 )
 
-func damageOfLosing(resource proto.NetworkResourceType, u *url.URL) damage {
+func (c *Context) damageOfLosing(resource proto.NetworkResourceType, u *url.URL) damage {
 	switch {
-	case resource == proto.NetworkResourceTypeScript && !telemetry.MatchString(u.Host+u.Path):
+	case telemetry.MatchString(u.Host + u.Path):
+	case resource == proto.NetworkResourceTypeScript:
 		return breaksLibrary
-	case isCall(resource) && !telemetry.MatchString(u.Host+u.Path):
+	case isCall(resource) && c.operated:
 		return breaksAnything
+	case isCall(resource):
+		return breaksData
 	}
 	return breaksRequest
 }
@@ -53,21 +61,25 @@ func isCall(resource proto.NetworkResourceType) bool {
 // taintAll marks every tab, since they share workers, storage and openers.
 func (c *Context) taintAll(harm damage) {
 	for _, t := range c.tabs {
-		if harm >= t.taint.damage {
-			t.taint = taint{harm, c.actions}
+		t.taint.damage |= harm
+		if harm&^breaksRequest != 0 {
+			t.taint.action = c.actions
 		}
 	}
 }
 
-// explains reports whether the event may be no more than a result of the damage.
-func (t *tab) explains(event Event) bool {
-	isScriptError := event.Kind == Exception || event.Kind == ConsoleError
+// explains reports whether the event may be no more than a result of the tab's damage.
+func (c *Context) explains(t *tab, event Event) bool {
+	has := func(harm damage) bool { return t.taint.damage&harm != 0 }
 	switch {
-	case t.taint.damage == breaksAnything:
+	case has(breaksAnything):
 		return true
-	case !isScriptError:
-		return false
-	case t.taint.damage == breaksLibrary && libraryError.MatchString(event.Text):
+	case event.Kind != Exception && event.Kind != ConsoleError:
+		dependsOnData := isCall(proto.NetworkResourceType(event.Resource)) || event.Resource == "Document"
+		return has(breaksData) && (missingValue.MatchString(event.URL) || dependsOnData && t.taint.action == c.actions)
+	case has(breaksData) && !strings.Contains(event.Text, "ReferenceError"):
+		return true
+	case has(breaksLibrary) && libraryError.MatchString(event.Text):
 		return true
 	}
 	// Leaving a page cancels its requests.

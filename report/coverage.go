@@ -31,7 +31,7 @@ func composeCoverage(p *page, run *journal.Run) {
 	p.add(fmt.Sprintf("%s, in %s:", journal.Count(run.URLs.Len(), "page"), journal.Count(run.States.Len(), "distinct state")),
 		bullets(run.URLs.Items(), maxListed, inert.Code))
 
-	if run.Last.Untried+len(run.Skipped)+run.HeldWrites.Len()+run.Blocked.Len() == 0 {
+	if run.Last.Untried+len(run.Skipped)+run.HeldWrites.Len()+run.Blocked.Len()+run.Excused == 0 {
 		return
 	}
 	p.heading(2, "Not covered")
@@ -47,6 +47,11 @@ func composeCoverage(p *page, run *journal.Run) {
 		}))
 	}
 	composeHeld(p, run)
+	if run.Excused > 0 {
+		p.heading(3, "Errors left out")
+		p.add(fmt.Sprintf("%s came after a request that was held or could not be sent, and may be no more than its result. The journal marks them `induced`.",
+			journal.Count(run.Excused, "error")))
+	}
 	if run.Blocked.Len() > 0 {
 		p.heading(3, "Blocked navigations")
 		p.add("These lead outside the scope. `--allow-host` adds a host to it.", bullets(run.Blocked.Items(), maxListed, inert.Code))

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/peruse/peruse/browser"
@@ -18,19 +19,22 @@ const (
 // ledger remembers what has been recorded, so that each cause is one finding,
 // and the trail of actions that leads to the current page.
 type ledger struct {
-	places  map[string]map[string]bool
+	places map[string]map[string]bool
+	// sites holds the places in the code that have raised each id.
+	sites   map[string][]string
 	skipped map[string]bool
 	trail   []browser.Action
 }
 
 func newLedger() ledger {
-	return ledger{places: map[string]map[string]bool{}, skipped: map[string]bool{}}
+	return ledger{places: map[string]map[string]bool{}, sites: map[string][]string{}, skipped: map[string]bool{}}
 }
 
 // sort splits a step's suspicions into new findings and new places of known ones.
 func (l *ledger) sort(suspicions []check.Suspicion, done outcome, step int) (findings []journal.Finding, sightings []journal.Sighting) {
 	for _, suspicion := range suspicions {
 		finding := suspicion.Finding
+		finding.ID = l.idOf(suspicion)
 		place := urlshape.Page(finding.URL)
 		switch places := l.places[finding.ID]; {
 		case places == nil:
@@ -43,6 +47,18 @@ func (l *ledger) sort(suspicions []check.Suspicion, done outcome, step int) (fin
 		}
 	}
 	return findings, sightings
+}
+
+// idOf numbers the second and later places in the code that raise the same error.
+func (l *ledger) idOf(suspicion check.Suspicion) string {
+	id := suspicion.ID
+	if !slices.Contains(l.sites[id], suspicion.Site) {
+		l.sites[id] = append(l.sites[id], suspicion.Site)
+	}
+	if n := slices.Index(l.sites[id], suspicion.Site); n > 0 {
+		return fmt.Sprintf("%s-%d", id, n+1)
+	}
+	return id
 }
 
 func (l *ledger) stepsTo(suspicion check.Suspicion, done outcome) []string {

@@ -31,6 +31,9 @@ func (s *Session) Run(ctx context.Context) (journal.Result, error) {
 		end, err = journal.End{Status: journal.Cancelled, Message: "The run was cancelled."}, nil
 	case stepping.Err() != nil:
 		end, err = journal.End{Status: journal.Timeout, Message: s.timeUp()}, nil
+		if s.acting.Kind != "" && time.Since(s.actingSince) > longAction {
+			end.Message += fmt.Sprintf(" The app had not answered to: %s.", s.acting)
+		}
 	default:
 		end = journal.End{Status: journal.Failed, Message: err.Error()}
 	}
@@ -83,6 +86,9 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 	}
 }
 
+// longAction is how long an action must have taken to be named when time runs out.
+const longAction = 5 * time.Second
+
 // maxRefusals is how many page loads in a row may find nobody listening.
 const maxRefusals = 3
 
@@ -118,6 +124,7 @@ func (s *Session) perform(ctx context.Context, action browser.Action) (outcome, 
 	var err error
 	var refusal *browser.ActionError
 	s.camera.forget()
+	s.acting, s.actingSince = action, time.Now()
 	if done.result, err = s.context.Act(ctx, action); errors.As(err, &refusal) {
 		done.result, done.failed = refusal.Reason, true
 	} else if err != nil {
@@ -126,7 +133,7 @@ func (s *Session) perform(ctx context.Context, action browser.Action) (outcome, 
 	if done.page, err = s.context.Observe(ctx); err != nil {
 		return done, err
 	}
-	s.page, done.events = done.page, s.context.Events()
+	s.page, s.acting, done.events = done.page, browser.Action{}, s.context.Events()
 	return done, nil
 }
 

@@ -141,6 +141,7 @@ func ParseURL(typed string) (*url.URL, error) {
 	if bare && !isAddress && u.Port() == "" && strings.Contains(host, ".") && !strings.HasSuffix(host, ".localhost") {
 		u.Scheme = "https"
 	}
+	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20")
 	if u.Path == "" {
 		u.Path = "/"
 	}

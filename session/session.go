@@ -34,6 +34,10 @@ type Session struct {
 	journal *journal.Writer
 	run     journal.Run
 
+	// acting is the action under way, if any.
+	acting      browser.Action
+	actingSince time.Time
+
 	// warm is closed once the model has loaded.
 	warm       <-chan struct{}
 	stopWarmUp func()

@@ -126,6 +126,23 @@ func TestScanHarmsNothingAndRaisesNoFalseAlarm(t *testing.T) {
 	}
 }
 
+func TestScanLosesNoError(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{
+		"/":       `<button id=a>A</button><button id=b>B</button><button onclick="fetch('/slow')">Slow</button><button onclick="setTimeout(() => late(), 800)">Late</button><script src=/app.js></script>`,
+		"/app.js": "a.addEventListener('click', () => null.x)\nb.addEventListener('click', () => null.x)",
+	})
+	site.Handle("/slow", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(4500 * time.Millisecond) // longer than a page may take to settle
+		w.WriteHeader(http.StatusInternalServerError)
+	})
+	var kinds []string
+	for _, f := range scan(t, site).Findings {
+		kinds = append(kinds, f.Kind)
+	}
+	wantLines(t, "findings", kinds, "exception", "exception", "http", "exception")
+}
+
 func TestScanSamplesAnEndlessSite(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -145,6 +162,25 @@ func TestScanReturnsToPagesThatHaveNoWorkingAddress(t *testing.T) {
 		<template id=t><a href=/other>Leave</a><button onclick="null.deep">Deep</button></template>`, "/other": `<p>The end of the road, with nothing at all to click on or to type into.`})
 	wantLines(t, "findings", describe(scan(t, site), site),
 		`Uncaught TypeError: Cannot read properties of null (reading 'deep') <- go to /; click link "In"; click button "Deep"`)
+}
+
+func TestALoginPageIsPointedOut(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{"/": `<form method=post><input type=password aria-label=Password><button>Sign in</button></form>`})
+	saved, err := journal.Load(run(t, session.Options{URL: site.URL, MaxSteps: 1}).Dir)
+	if err != nil || !strings.Contains(strings.Join(saved.Start.Notes, " "), "--storage-state") {
+		t.Errorf("journal %+v, %v", saved, err)
+	}
+}
+
+func TestScanTellsNumberedButtonsApartAndSubmitsEachChoice(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{"/": `<button>Step 1</button><button>Step 2</button><button onclick="fetch('/three.json')">Step 3</button>
+		<form><select name=s aria-label=Sort><option>a<option>b</select><button>Apply</button></form>`, "/three.json": "3"})
+	scan(t, site)
+	if got := site.Received(); !slices.Contains(got, "GET /three.json") || !slices.Contains(got, "GET /?s=b") {
+		t.Errorf("requests = %q", got)
+	}
 }
 
 func TestLimitsAndCancelling(t *testing.T) {
@@ -245,7 +281,7 @@ func TestPasswordInTheURLIsUsedAndNotRecorded(t *testing.T) {
 	})
 	result := run(t, session.Options{URL: strings.Replace(site.URL, "//", "//me:s3cret@", 1)})
 	saved, err := os.ReadFile(filepath.Join(result.Dir, journal.FileName))
-	if err != nil || result.Steps != 1 || len(result.Findings) > 0 || strings.Contains(string(saved), "s3cret") {
+	if err != nil || result.Steps == 0 || len(result.Findings) > 0 || strings.Contains(string(saved), "s3cret") {
 		t.Errorf("journal (%v):\n%s", err, saved)
 	}
 }

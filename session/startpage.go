@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +55,7 @@ func (s *Session) failIfSilent(ctx context.Context, fail context.CancelCauseFunc
 func (s *Session) startProblem() error {
 	o := s.opening
 	if len(o.page.Controls) > 0 {
+		s.noteLoginWall()
 		return nil
 	}
 	for _, event := range o.events {
@@ -68,8 +70,30 @@ func (s *Session) startProblem() error {
 		return fmt.Errorf("%s answers %d %s; check the path, and that the app has started properly", s.start, status, http.StatusText(status))
 	case o.failed:
 		return fmt.Errorf("cannot open %s: %s; %s", s.start, o.result, adviceFor(o.result))
+	case o.page.Text == "" && len(o.events) == 0:
+		return fmt.Errorf("%s shows no text and nothing to operate; check that it is the app's address, and that the app has been built", s.start)
 	}
 	return nil
+}
+
+// noteLoginWall says so when the start page is only a way in.
+func (s *Session) noteLoginWall() {
+	const loginPageControls = 25
+	page := s.opening.page
+	asksForPassword := slices.ContainsFunc(page.Controls, func(c browser.Control) bool { return c.Type == "password" })
+	stopped := slices.ContainsFunc(s.opening.events, func(e browser.Event) bool { return e.Kind == browser.OutOfScope })
+	var note string
+	switch {
+	case stopped:
+		note = "The start page tried to leave the scope, perhaps to sign in. Pass a login with --storage-state, or add the host with --allow-host."
+	case !asksForPassword || len(page.Controls) > loginPageControls || s.options.Task != "":
+		return
+	case s.options.StorageState == "":
+		note = "The start page asks for a login, so what lies behind it is not tested. Pass a login with --storage-state."
+	default:
+		note = "The start page asks for a login although --storage-state was given, so that login may have expired. Save it again."
+	}
+	s.options.Notes = append(s.options.Notes, note)
 }
 
 func adviceFor(failure string) string {

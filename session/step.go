@@ -18,6 +18,7 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 	if before := done.before; before != nil && !checked.First {
 		checked.Loaded = before.Document != page.Document || urlshape.Page(before.URL) != urlshape.Page(page.URL)
 		checked.Changed = checked.Loaded || differs(before, page)
+		checked.Before = before
 		checked.Operated, _ = controlOf(done.action, before)
 	}
 	step := journal.Step{

@@ -3,10 +3,12 @@ package ui
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/peruse/peruse/browser/guard"
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
 	"github.com/peruse/peruse/session/journal"
@@ -34,11 +36,14 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 		return fmt.Sprintf("%s %-8s %s (%s, on %s)", theme.Severity(finding.Severity).Paint(findingSign), clean(string(finding.Severity)),
 			clean(finding.Title), clean(string(finding.Proof)), places(finding, run.Start.URL))
 	}))
-	section(theme.Text.Bold("Skipped controls"), firstOf(run.Skipped, summaryListed, func(skip journal.Skip) string {
+	// Every site links to others, which would crowd out the controls that matter.
+	telling := slices.DeleteFunc(slices.Clone(run.Skipped), func(skip journal.Skip) bool { return skip.Reason == guard.OutsideScope })
+	section(theme.Text.Bold("Skipped controls"), firstOf(telling, summaryListed, func(skip journal.Skip) string {
 		return fmt.Sprintf("%s on %s: %s", clean(skip.Control), shortURL(skip.URL, run.Start.URL), clean(skip.Reason))
 	}))
 	section(theme.Text.Bold("Held writes")+" never reached the server.\n"+report.AllowAdvice(run),
 		firstOf(run.HeldWrites.Items(), summaryListed, report.AllowFlag))
+	section(theme.Text.Bold("Stopped navigations")+" lead outside the scope; --allow-host widens it.", firstOf(run.Blocked.Items(), summaryListed, clean))
 
 	var paths []string
 	for _, document := range documents {

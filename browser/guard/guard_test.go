@@ -62,17 +62,31 @@ func TestDefaultHoldsWritesAndPassesReads(t *testing.T) {
 	g := opened(t, guard.Policy{})
 	wantHolds(t, g, false,
 		"GET /items", "HEAD /items", "OPTIONS /items", "GET /blog/how-to-delete-a-branch", "GET /find?q=delete", "GET /icons/trash.svg",
+		"GET /archive/2024", "GET /lists/3/add", "GET /password/reset", "GET /mails?trash=false", "GET /login?next=/logout", "GET /purchase-orders", "GET /src/logout/a.js",
 		`GET /graphql?query={me}`, `POST /graphql {"query":"query Q($mutation: ID) { a(b: \"mutation\") }"}`, `POST /graphql [{"query":"{a}"},{"query":"{b}"}]`,
 		`POST /graphql {"operationName":"GetUser","extensions":{}}`, `POST /rpc {"method":"orders.list"}`, "POST /ajax.php action=get_posts",
 		"POST /search q=mug", `POST /idx/_search {"query":{}}`, "POST /shop.Orders/ListOrders \x00\x01", "POST /trpc/user.get,post.list {}", `POST /api/items/list {"page":2}`)
 	wantHolds(t, g, true,
 		"POST /cart", "PUT /search", "PATCH /a", "DELETE /items/list", "GET /items/3/delete", "GET /deleteItem?id=1", "GET /a.php?action=remove", "GET /logout",
+		"GET /files/delete/a.png", "GET /a?mode=delete&id=3", "GET /a?r=site/logout", "GET /a?del=3", "GET /todo/3/toggle", "GET /complete?id=3", "GET /cart/add/3", "GET /cart/clear",
 		"GET /a?_method=DELETE", "GET /graphql?query=mutation{a}", "GET /__open-in-editor?file=a",
 		`POST /graphql {"query":"# query\nmutation { a }"}`, `POST /graphql {"operationName":"GetA","query":"query GetA {a} mutation B {b}"}`,
 		`POST /graphql [{"query":"{a}"},{"query":"mutation {b}"}]`, `POST /sql {"query":"DELETE FROM a"}`,
 		`POST /rpc {"method":"getOrCreateUser"}`, `POST /rpc {"method":"list.add"}`, `POST /rpc {"method":"mailingList"}`, `POST /getUser {"action":"ban"}`,
 		`POST /api/list {"name":"Groceries"}`, "POST /get-started email=a", "POST /saved/search q=a", "POST /search _method=DELETE",
-		"POST /trpc/user.get,post.delete {}", "POST /items/delete action=list", "POST /budget", "POST /listings")
+		"POST /trpc/user.get,post.delete {}", "POST /items/delete action=list", "POST /budget",
+		"POST /monitors url=a&method=GET", `POST /todos {"action":"Get milk"}`, `POST /list_items {"title":"a"}`, "POST /api/list {}",
+		`POST /settings/search {"engine":"a"}`, `POST /queries {"name":"n","query":"{ me }"}`, "POST /listings")
+}
+
+func TestAButtonThatSavesSendsNoReads(t *testing.T) {
+	g := opened(t, guard.Policy{})
+	for line, want := range map[string]bool{`POST /listItem {"a":1}`: true, `POST /graphql {"query":"{a}"}`: false, "GET /items": false} {
+		r := request(line)
+		if r.Pressed = "Add item"; g.Holds(r) != want {
+			t.Errorf("Holds(%s) = %t", line, !want)
+		}
+	}
 }
 
 func TestLearnsWhatTheStartPageSends(t *testing.T) {
@@ -83,6 +97,20 @@ func TestLearnsWhatTheStartPageSends(t *testing.T) {
 	wantHolds(t, g, false, `POST /rpc {"id":2,"method":"home"}`, `POST /items {"page":2}`, "POST /poll?t=2 40")
 	wantHolds(t, g, true, `POST /rpc {"id":3,"method":"wipe"}`, `POST /items {"name":"new"}`, `PUT /items {"page":1}`,
 		`POST /db {"sql":"DROP TABLE a"}`, `POST /poll?t=3 42["erase"]`, `POST https://api.test/items {"page":1}`)
+}
+
+func TestASaveOnLoadMayOnlyBeRepeated(t *testing.T) {
+	g := opening(t, guard.Policy{})
+	saves := []string{`PUT /todos {"count":X}`, `POST /state {"todos":[X]}`, `POST /note {"text":"X"}`, `POST /rpc {"method":"save","params":[X]}`,
+		`POST /graphql {"query":"mutation { a }","variables":{"n":X}}`}
+	for _, save := range saves {
+		wantHolds(t, g, false, strings.ReplaceAll(save, "X", "1"))
+	}
+	g.Opened()
+	for _, save := range saves {
+		wantHolds(t, g, false, strings.ReplaceAll(save, "X", "1"))
+		wantHolds(t, g, true, strings.ReplaceAll(save, "X", "2"))
+	}
 }
 
 func TestAllowing(t *testing.T) {
@@ -157,6 +185,9 @@ func TestForbids(t *testing.T) {
 		byDefault, allowed bool
 	}{
 		{guard.Control{Label: "Save"}, false, false},
+		{guard.Control{Label: "Refund policy"}, false, false},
+		{guard.Control{Label: "Mapa del sitio"}, false, false},
+		{guard.Control{Label: "Del"}, true, false},
 		{guard.Control{Label: "Payments"}, false, false},
 		{guard.Control{Label: "Deleted items"}, false, false},
 		{guard.Control{Label: "Edit", Hints: "trash"}, false, false},

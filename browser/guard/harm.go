@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ const (
 
 var (
 	destructiveWords = newVocabulary(
-		"delete|remove|destroy|erase|purge|wipe|trash|truncate|revoke|deactivate|unsubscribe|unpublish|uninstall|terminate|ban",
+		"^del$|delete|remove|discard|destroy|erase|purge|wipe|trash|truncate|revoke|deactivate|unsubscribe|unpublish|uninstall|terminate|ban",
 		"shut ?down|reboot|restart|factory reset|empty (?:cart|basket|bin)|clear (?:all|data|history|cart|basket|cache|logs?)",
 		"(?:reset|drop) (?:all|data|database|db|table|everything|account)",
 		"(?:cancel|close|disable|suspend|end) (?:my |this |the |your )?(?:account|user|order|subscription|booking|plan|membership|reservation)",
@@ -34,13 +33,16 @@ var (
 	destructiveSigns = regexp.MustCompile(`删除|刪除|移除|清空|支付|付款|购买|削除|消去|購入|支払|삭제|결제|🗑`)
 	signOutSigns     = regexp.MustCompile(`退出|登出|注销|ログアウト|サインアウト|로그아웃`)
 
+	// nounPhrase matches where a destructive word only names a page.
+	nounPhrase = regexp.MustCompile(`(?i)(purchase|refund|pay|buy)[ _-]?(polic(y|ies)|history|orders|requests|reports?|list|terms|guide|slips?|rates?)`)
+
 	backsOut = newVocabulary("cancel|close|no|dismiss|back|keep|abort")
 	negation = regexp.MustCompile(`(?i)\b(not|never|don['’]?t|without|avoid|except)\b[^.;,]*`)
 )
 
 // harmOfLabel also returns the words that gave the label away.
 func harmOfLabel(label string) (harm, string) {
-	split := words(label)
+	split := words(nounPhrase.ReplaceAllString(label, ""))
 	if said := signOutWords.find(split) + signOutSigns.FindString(label); said != "" {
 		return signsOut, said
 	}
@@ -56,37 +58,6 @@ func AsksToSignOut(task string) bool {
 	return kind == signsOut
 }
 
-var (
-	staticFile = regexp.MustCompile(`(?i)\.([cm]?[jt]sx?|vue|svelte|s?css|less|map|svg|png|jpe?g|gif|webp|avif|ico|woff2?|ttf|md|wasm)$`)
-	// editorPath matches the endpoints by which dev servers open the user's editor.
-	editorPath = regexp.MustCompile(`/__(open-in-editor|nextjs_launch-editor|open-stack-frame-in-editor)`)
-)
-
-// harmOfURL spots apps that write on GET: /items/3/delete, /logout or
-// ?action=remove, but not /blog/how-to-delete-a-branch or ?q=delete.
-func harmOfURL(u *url.URL) harm {
-	const longestCommand = 3 // words
-	if editorPath.MatchString(u.Path) {
-		return destroys
-	}
-	if staticFile.MatchString(u.Path) {
-		return harmless
-	}
-	query := formCall(u.Query())
-	parts := append(strings.Split(strings.TrimSuffix(u.Path, path.Ext(u.Path)), "/"), query.operations()...)
-	for name := range query {
-		parts = append(parts, name)
-	}
-	worst := harmless
-	for _, part := range parts {
-		if len(words(part)) <= longestCommand {
-			kind, _ := harmOfLabel(part)
-			worst = max(worst, kind)
-		}
-	}
-	return worst
-}
-
 // Control is what the guard needs to know of something that could be operated.
 type Control struct {
 	Label string
@@ -99,6 +70,9 @@ type Control struct {
 	URL    *url.URL
 }
 
+// OutsideScope is Forbids's reason for a link to another site.
+const OutsideScope = "leads outside the scope"
+
 // Forbids says why the control must not be operated, or returns "".
 func (g *Guard) Forbids(c Control) string {
 	kind, said := c.harm()
@@ -110,7 +84,7 @@ func (g *Guard) Forbids(c Control) string {
 		case g.allowedByRule(c.Method, u) && (kind != signsOut || g.policy.AllowSignOut):
 			return ""
 		case c.Method == http.MethodGet && !g.InScope(u):
-			return "leads outside the scope"
+			return OutsideScope
 		case harmOfURL(u) > kind:
 			kind, reason = harmOfURL(u), "leads to "+u.EscapedPath()
 		}

@@ -22,6 +22,10 @@ var (
 	filterFields = newVocabulary(
 		"q|query|search|term|keywords?|filters?|where|sort|order|dir|direction|page|per|size|limit|offset|skip|take|cursor",
 		"start|length|from|to|draw|columns|fields|csrf|csrfmiddlewaretoken|token")
+	graphQLFields = newVocabulary("query|variables|operation|extensions|id|csrf|token")
+	recordField   = regexp.MustCompile(`(?i)^(title|content|description|comment|message)$`)
+	settingsPath  = regexp.MustCompile(`(?i)settings|preferences|config`)
+	savingLabel   = regexp.MustCompile(`(?i)^\W*(save|create|add|update|send|post|publish)\b`)
 )
 
 // isRead reports whether the request plainly changes nothing.
@@ -37,6 +41,10 @@ func (r Request) isRead() bool {
 	}
 	named := append(query.operations(), r.headerOperations()...)
 	calls, decoded := r.calls()
+	if savingLabel.MatchString(r.Pressed) {
+		// Names can mislead, and the button said what it does.
+		return decoded && !slices.ContainsFunc(calls, func(c call) bool { return !c.isGraphQLRead() })
+	}
 	if !decoded {
 		// A binary body, as gRPC-Web sends: only the names can tell.
 		return isProcedurePath(r.URL.Path) && allReadNames(named)
@@ -45,10 +53,10 @@ func (r Request) isRead() bool {
 }
 
 func (c call) isRead(urlPath string, named []string) bool {
-	if isGraphQL, reads := c.graphQL(); isGraphQL {
-		return reads
+	if isGraphQL, _ := c.graphQL(); isGraphQL {
+		return c.isGraphQLRead()
 	}
-	if writeVerbs.has(words(path.Base(urlPath))...) {
+	if writeVerbs.has(words(path.Base(urlPath))...) || c.hasContent() {
 		return false
 	}
 	if named = append(c.operations(), named...); len(named) > 0 {
@@ -59,11 +67,24 @@ func (c call) isRead(urlPath string, named []string) bool {
 	}
 	// "/api/list" and "/get-started" could as well make a list or sign someone up.
 	last := words(strings.TrimSuffix(path.Base(urlPath), path.Ext(urlPath)))
-	if len(last) == 0 || writeVerbs.has(words(urlPath)...) {
+	if len(last) == 0 || writeVerbs.has(words(urlPath)...) || settingsPath.MatchString(urlPath) {
 		return false
+	}
+	if slices.Equal(last, []string{"list"}) && len(c) == 0 {
+		return strings.HasSuffix(path.Dir(urlPath), "s")
 	}
 	return slices.Equal(last, []string{"search"}) ||
 		readVerbs.has(last[0]) && filterFields.hasAll(slices.Collect(maps.Keys(c)))
+}
+
+func (c call) hasContent() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(c)), recordField.MatchString)
+}
+
+// isGraphQLRead is false for a query that travels with other data, as one that is being saved does.
+func (c call) isGraphQLRead() bool {
+	isGraphQL, reads := c.graphQL()
+	return isGraphQL && reads && graphQLFields.hasAll(slices.Collect(maps.Keys(c)))
 }
 
 // graphQL reports whether the call holds a GraphQL document, and if so whether
@@ -97,6 +118,9 @@ func allReadNames(names []string) bool {
 // isReadName reports whether an operation's own name, without its namespace,
 // begins with a verb that reads: orders.list but not list.add or mailingList.
 func isReadName(name string) bool {
+	if name == http.MethodGet || strings.Contains(name, " ") {
+		return false // a form's data, not the name of an operation
+	}
 	own := words(name[strings.LastIndexAny(name, "./:")+1:])
 	return len(own) > 0 && readVerbs.has(own[0]) && !writeVerbs.has(words(name)...)
 }

@@ -3,9 +3,7 @@ package guard
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
-	"maps"
 	"mime"
 	"mime/multipart"
 	"net/http"
@@ -23,6 +21,8 @@ type Request struct {
 	Body   []byte
 	// Streamed is set when there is a body that cannot be read.
 	Streamed bool
+	// Pressed is the label of the control that the current action operated.
+	Pressed string
 }
 
 // call is the top-level fields of one operation. A batch has several.
@@ -115,48 +115,10 @@ func (c call) operations() []string {
 	return names
 }
 
-// kindField matches fields that tell calls apart but are too vague to prove a read.
-var kindField = regexp.MustCompile(`(?i)^(type|kind|event|msg|name|mode|task|fn|func|function|query|sql|extensions)$`)
-
-// signature is equal for calls that do the same thing to other data.
-func (c call) signature() string {
-	var parts []string
-	for _, field := range slices.Sorted(maps.Keys(c)) {
-		if operationField.MatchString(field) || kindField.MatchString(field) {
-			field += "=" + c[field]
-		}
-		parts = append(parts, field)
-	}
-	return fmt.Sprintf("%q", parts)
-}
-
 func (r Request) headerOperations() []string {
 	var names []string
 	for _, header := range []string{"Next-Action", "SOAPAction", "X-Amz-Target", "X-HTTP-Method-Override"} {
 		names = append(names, r.Header.Values(header)...)
 	}
 	return names
-}
-
-// signature identifies a request by method, URL and operation. It reports
-// false when the operation cannot be seen.
-func (r Request) signature() (string, bool) {
-	if r.Streamed {
-		return "", false
-	}
-	return fmt.Sprintf("%s %s%s %s %q %s", r.Method, origin(r.URL), r.URL.Path,
-		formCall(r.URL.Query()).signature(), r.headerOperations(), r.bodySignature()), true
-}
-
-func (r Request) bodySignature() string {
-	calls, ok := r.calls()
-	if !ok {
-		return string(r.Body)
-	}
-	signatures := make([]string, len(calls))
-	for i, c := range calls {
-		signatures[i] = c.signature()
-	}
-	slices.Sort(signatures)
-	return strings.Join(slices.Compact(signatures), " ")
 }

@@ -116,7 +116,7 @@ function landmarkOf(element) {
   if (role === "alertdialog" || element.getAttribute("aria-modal") === "true") role = "dialog";
   // The header of an article or a card is not the page's.
   if (!role || (/^(header|footer)$/.test(element.localName) && element.parentElement?.closest("main, article, section, dialog"))) return "";
-  let name = ariaLabelOf(element);
+  let name = role === "main" ? "" : ariaLabelOf(element);
   if (!name && role === "dialog") name = tidy(element.querySelector("h1, h2, h3, h4, h5, header, p")?.textContent);
   return name ? `${role} "${name}"` : role;
 }

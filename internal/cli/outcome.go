@@ -13,13 +13,15 @@ func outcome(result journal.Result, hadTask bool, failOn string) (code exitCode,
 	switch {
 	case result.Status == journal.Cancelled:
 		return exitCancelled, ""
+	case result.Status == journal.Stuck && hadTask && len(result.HeldWrites) > 0:
+		return exitNoResult, "the task was not finished; if it needs one of the held writes, allow it as shown above"
 	case result.Status == journal.Stuck:
 		return exitNoResult, "the model got stuck; give it a narrower task, --extra-instructions or a larger model"
 	case hadTask && result.Status == journal.MaxSteps:
 		return exitNoResult, "the task was not finished within the step limit; raise --max-steps or narrow the task"
 	case hadTask && result.Status == journal.Timeout:
 		return exitNoResult, "the task was not finished in time; raise --timeout or narrow the task"
-	case result.Steps == 0:
+	case result.Steps == 0 && (result.Status != journal.Completed || len(result.URLs) == 0):
 		return exitNoResult, "the run ended before its first step, so nothing was checked; raise --timeout"
 	}
 	if n := countFailing(result.Findings, failOn); n > 0 {

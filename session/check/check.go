@@ -19,9 +19,9 @@ type Step struct {
 	Action browser.Action
 	// Operated is the action's control, if it had one.
 	Operated browser.Control
-	// Page is the page after the action.
-	Page   *browser.Page
-	Events []browser.Event
+	// Before is the page before the action, or nil, and Page the one after it.
+	Before, Page *browser.Page
+	Events       []browser.Event
 	// First is set for the step that opens the start URL.
 	First bool
 	// Loaded is set when the action led to another URL or document.
@@ -37,6 +37,9 @@ type Suspicion struct {
 	OnLoad bool
 	// OfAddress is set when it was the request for a page that failed.
 	OfAddress bool
+	// Site tells apart exceptions that share an id. It stays out of the id,
+	// since it shifts with every edit.
+	Site string
 }
 
 // Run applies every check to the step.
@@ -53,6 +56,7 @@ func Run(step Step) []Suspicion {
 		case browser.ConsoleError:
 			finding = consoleError(step, event)
 		case browser.HTTPError:
+			event = step.asPage(event)
 			finding = httpError(step, event)
 		case browser.RequestFailed:
 			finding = failedRequest(event)
@@ -72,7 +76,7 @@ func Run(step Step) []Suspicion {
 			finding.URL = event.URL // no page links to it
 		}
 		onLoad := step.Loaded && urlshape.Page(event.Page) == urlshape.Page(step.Page.URL) && !ofAddress
-		suspicions = append(suspicions, Suspicion{finding, onLoad, ofAddress})
+		suspicions = append(suspicions, Suspicion{finding, onLoad, ofAddress, siteOf(event)})
 	}
 	return suspicions
 }

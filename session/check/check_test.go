@@ -23,6 +23,10 @@ func logged(text string) browser.Event { return browser.Event{Kind: browser.Cons
 func TestRun(t *testing.T) {
 	typed, answered := clicked(status(404, "Document", "/guess")), clicked(status(404, "Fetch", "/coupon"))
 	typed.Action.Kind, answered.Changed = browser.Navigate, true
+	boosted := clicked(status(404, "Fetch", "/a"))
+	boosted.Operated.Href, boosted.Changed = "http://app.test/a", true
+	lookUp := clicked(status(404, "Document", "/users/zed"))
+	lookUp.Before = &browser.Page{Controls: []browser.Control{{Type: "text", Value: "Zed"}}}
 	for name, test := range map[string]struct {
 		step check.Step
 		want []string
@@ -32,12 +36,20 @@ func TestRun(t *testing.T) {
 		"logged server error": {clicked(status(500, "Fetch", "/a"), logged("Request failed: 500")), []string{"major Server error 500: GET /a"}},
 		"logged exception":    {clicked(logged("Oops: TypeError: x"), thrown("Uncaught TypeError: x")), []string{"major Uncaught TypeError: x"}},
 		"framework warning":   {clicked(logged("Warning: keys")), []string{"info Console error: Warning: keys"}},
-		"typed address":       {typed, nil},
-		"answered API 404":    {answered, nil},
-		"guest":               {clicked(status(401, "Fetch", "/me"), logged("Unauthorized"), thrown("Uncaught Error: status 401")), nil},
-		"favicon":             {clicked(status(404, "Image", "/favicon-32.png")), nil},
-		"no permission":       {clicked(thrown("Uncaught (in promise) NotAllowedError: denied")), nil},
-		"induced":             {clicked(browser.Event{Kind: browser.Exception, Text: "Uncaught x", Induced: true}), nil},
+		"dead link by script": {boosted, []string{"major Dead link: /a"}},
+		"error page as JSON":  {clicked(status(500, "Fetch", "/a"), thrown(`Uncaught SyntaxError: "<" is not valid JSON`)), []string{"major Server error 500: GET /a"}},
+		"missing library": {clicked(status(404, "Script", "/chart.js"), thrown("Chart is not defined"), thrown("typo is not defined")),
+			[]string{"major Missing script: /chart.js", "major typo is not defined"}},
+		"typo near a permission":     {clicked(thrown("ReferenceError: goFullscreen is not defined")), []string{"major ReferenceError: goFullscreen is not defined"}},
+		"crash in an error boundary": {clicked(logged("Caught during render TypeError: a is not a function")), []string{"major Console error: TypeError: a is not a function"}},
+		"address made from a field":  {lookUp, nil},
+		"guest in its own words":     {clicked(status(401, "Fetch", "/me"), logged("Error: Not signed in")), nil},
+		"typed address":              {typed, nil},
+		"answered API 404":           {answered, nil},
+		"guest":                      {clicked(status(401, "Fetch", "/me"), logged("Unauthorized"), thrown("Uncaught Error: status 401")), nil},
+		"favicon":                    {clicked(status(404, "Image", "/favicon-32.png")), nil},
+		"no permission":              {clicked(thrown("Uncaught (in promise) NotAllowedError: denied")), nil},
+		"induced":                    {clicked(browser.Event{Kind: browser.Exception, Text: "Uncaught x", Induced: true}), nil},
 	} {
 		var got []string
 		for _, suspicion := range check.Run(test.step) {

@@ -9,11 +9,22 @@ import (
 )
 
 // warning matches advice that frameworks print through console.error.
-var warning = regexp.MustCompile(`(?i)^\W*(warning|\w+ warn)\b|deprecat`)
+var warning = regexp.MustCompile(`(?i)^\W*(warning|\w+ warn)\b|deprecat|unique "key" prop|^In HTML, |cannot contain a nested|React does not recognize|non-boolean attribute`)
+
+// caughtCrash matches a mistake in the code that an error boundary or a catch block has logged.
+var caughtCrash = regexp.MustCompile(`(ReferenceError|TypeError): .*(Cannot (read|set|destructure)|is not (defined|a function|a constructor|iterable)).*`)
 
 func consoleError(step Step, event browser.Event) journal.Finding {
-	if event.Text == "" || automationError.MatchString(event.Text) || step.has(func(e browser.Event) bool { return echoes(event.Text, e) }) {
+	if event.Text == "" || isAutomationError(event.Text) || step.has(func(e browser.Event) bool { return echoes(event.Text, e) }) {
 		return journal.Finding{}
+	}
+	// Frameworks log one crash several times, each with words of their own around it.
+	if crash := caughtCrash.FindString(event.Text); crash != "" {
+		crash, _, _ = strings.Cut(crash, " The above error")
+		return journal.Finding{
+			ID: identify("console", gist(crash)), Kind: "console", Severity: journal.Major,
+			Title: "Console error: " + headline(crash), Evidence: withStack(event),
+		}
 	}
 	severity := journal.Minor
 	if warning.MatchString(headline(event.Text)) {

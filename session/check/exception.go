@@ -15,8 +15,15 @@ import (
 var automationError = regexp.MustCompile(`(?i)NotAllowedError|AbortError|CanceledError|clipboard|WebGL|geolocation|getUserMedia|` +
 	`Requested device not found|ResizeObserver loop|Transition was skipped|fullscreen|Permissions check failed`)
 
+// codingError matches mistakes in the code, whatever words its names have.
+var codingError = regexp.MustCompile(`ReferenceError|is not a (function|constructor)|Cannot (read|set) propert`)
+
+func isAutomationError(message string) bool {
+	return automationError.MatchString(message) && !codingError.MatchString(message)
+}
+
 func exception(step Step, event browser.Event) journal.Finding {
-	if automationError.MatchString(event.Text) || step.has(func(e browser.Event) bool { return isExpected(e) && mentions(event.Text, e) }) {
+	if isAutomationError(event.Text) || step.has(func(e browser.Event) bool { return mentions(event.Text, e) && step.accountsFor(e) }) {
 		return journal.Finding{}
 	}
 	return journal.Finding{
@@ -27,6 +34,7 @@ func exception(step Step, event browser.Event) journal.Finding {
 
 var (
 	scriptFile = regexp.MustCompile(`\.([cm]?[jt]sx?|vue|svelte)$`)
+	position   = regexp.MustCompile(`:\d+:\d+\)?$`)
 	buildHash  = regexp.MustCompile(`[.-]([\da-f]{8,}|[\w-]{8})$`)
 )
 
@@ -46,6 +54,15 @@ func thrower(event browser.Event) string {
 		name = strings.TrimSuffix(name, hash)
 	}
 	return function + " " + name
+}
+
+// siteOf is the exact place of a throw in a script file, or "".
+func siteOf(event browser.Event) string {
+	if file, _, _ := strings.Cut(event.URL, "?"); event.Kind != browser.Exception || !scriptFile.MatchString(file) {
+		return ""
+	}
+	top, _, _ := strings.Cut(event.Stack, "\n")
+	return position.FindString(top)
 }
 
 func withStack(event browser.Event) string {

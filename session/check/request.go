@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,7 @@ func nounFor(event browser.Event) string {
 	switch event.Resource {
 	case "Document":
 		return "page"
-	case "Fetch", "XHR":
+	case "Fetch", "XHR", "EventSource":
 		return "API call"
 	case "Frame", "Script", "Stylesheet", "Image", "Font", "Media":
 		return strings.ToLower(event.Resource)
@@ -62,7 +63,9 @@ func httpError(step Step, event browser.Event) journal.Finding {
 		if noun == "page" && step.First {
 			finding.Severity = journal.Critical
 		}
-	case noun == "page" && !step.followedLink(), noun == "API call" && step.answered():
+	case noun == "page" && step.First:
+		finding.Severity, finding.Title = journal.Major, fmt.Sprintf("The start page answers %d: %s", event.Status, where)
+	case step.wasTypedInto(event.URL), noun == "page" && !step.followedLink(), noun == "API call" && step.answered():
 		return journal.Finding{}
 	case event.ThirdParty:
 		finding.Severity = journal.Info
@@ -81,15 +84,49 @@ func httpError(step Step, event browser.Event) journal.Finding {
 	return finding
 }
 
+// asPage treats a script's fetch of the link that was clicked, as Turbo and htmx do it, as the page's load.
+func (s Step) asPage(event browser.Event) browser.Event {
+	link := urlshape.Page(s.Operated.Href)
+	if nounFor(event) == "API call" && event.Method == http.MethodGet && s.followedLink() && link == event.URL {
+		event.Resource = "Document"
+	}
+	return event
+}
+
+// accountsFor reports whether a failed request is either no bug or a finding
+// by itself, so that the errors which it causes add nothing.
+func (s Step) accountsFor(event browser.Event) bool {
+	switch event.Kind {
+	case browser.HTTPError:
+		return isExpected(event) || httpError(s, event).ID != ""
+	case browser.RequestFailed:
+		return failedRequest(event).ID != ""
+	default:
+		return false
+	}
+}
+
 // followedLink is false when the address was typed or made from a form's
 // input, so that "not found" may well be the right answer.
 func (s Step) followedLink() bool {
 	return s.Action.Kind == browser.Click && s.Operated.Type != "submit"
 }
 
+// wasTypedInto reports whether a script made the address from what a field holds.
+func (s Step) wasTypedInto(address string) bool {
+	if s.Before == nil || s.Operated.Href != "" {
+		return false
+	}
+	address, _ = url.QueryUnescape(strings.ToLower(address))
+	parts := strings.FieldsFunc(address, func(r rune) bool { return strings.ContainsRune("/?&=#", r) })
+	return slices.ContainsFunc(s.Before.Controls, func(field browser.Control) bool {
+		return field.Editable() && slices.Contains(parts, strings.ToLower(field.Value))
+	})
+}
+
 // answered reports whether the page may have told the user that what they asked for does not exist.
 func (s Step) answered() bool {
-	return len(s.Page.Notices) > 0 || s.Changed && !s.Loaded || saysNotFound.MatchString(s.Page.Text)
+	return len(s.Page.Notices) > 0 || s.Changed && !s.Loaded || s.Loaded && saysNotFound.MatchString(s.Page.Text)
 }
 
 var saysNotFound = regexp.MustCompile(`(?i)not found|no results|no such|does(n.t| not) exist|\bno \w+( \w+)? (yet|found)`)
@@ -117,12 +154,21 @@ func failedRequest(event browser.Event) journal.Finding {
 	return finding
 }
 
-var fetchFailure = regexp.MustCompile(`(?i)failed to fetch|network ?error`)
+var (
+	fetchFailure  = regexp.MustCompile(`(?i)failed to fetch|network ?error`)
+	aboutLogin    = regexp.MustCompile(`(?i)(sign|log)(ged|ed)? ?in|auth|session|token|permission|denied`)
+	parseFailure  = regexp.MustCompile(`is not valid JSON|end of JSON input|in JSON at|after JSON at`)
+	undefinedName = regexp.MustCompile(`([\w$]+) is not (?:defined|a function|a constructor)`)
+)
 
 // mentions reports whether a script's message is about the failed request.
 func mentions(message string, request browser.Event) bool {
 	if path := pathOf(request.URL); len(path) > 1 && strings.Contains(message, path) {
 		return true
+	}
+	if name := undefinedName.FindStringSubmatch(message); name != nil && nounFor(request) == "script" {
+		library := strings.ToLower(strings.ReplaceAll(name[1], "$", "jquery"))
+		return len(library) > 2 && strings.Contains(strings.ToLower(pathOf(request.URL)), library)
 	}
 	if nounFor(request) != "API call" {
 		return false
@@ -130,8 +176,11 @@ func mentions(message string, request browser.Event) bool {
 	if request.Status == 0 {
 		return fetchFailure.MatchString(message)
 	}
+	if (request.Status == http.StatusUnauthorized || request.Status == http.StatusForbidden) && aboutLogin.MatchString(message) {
+		return true
+	}
 	statusText := strings.ToLower(http.StatusText(request.Status))
-	return strings.Contains(message, strconv.Itoa(request.Status)) || statusText != "" && strings.Contains(strings.ToLower(message), statusText)
+	return parseFailure.MatchString(message) || strings.Contains(message, strconv.Itoa(request.Status)) || statusText != "" && strings.Contains(strings.ToLower(message), statusText)
 }
 
 func pathOf(raw string) string {

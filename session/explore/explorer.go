@@ -32,6 +32,7 @@ type Explorer struct {
 	spoiled bool
 	// serverRouted counts links that loaded a document, less those that a script handled.
 	serverRouted int
+	lingered     bool
 }
 
 // New returns an explorer that starts from the page of its first turn.
@@ -47,6 +48,10 @@ func (e *Explorer) Next(_ context.Context, turn plan.Turn) (plan.Choice, error) 
 	for {
 		if e.trip == nil {
 			next := e.frontier.take(offers, e.isFresh())
+			if next == nil && !e.lingered {
+				e.lingered = true
+				return plan.Choice{Action: browser.Action{Kind: browser.Wait}, Thought: "for anything that comes late"}, nil
+			}
 			if next == nil {
 				return plan.Choice{Stop: journal.Completed, Thought: e.frontier.verdict()}, nil
 			}
@@ -89,6 +94,7 @@ func (e *Explorer) learn(turn plan.Turn, offers []offer) {
 
 	trip := e.trip
 	switch {
+	case trip == nil && !moved:
 	case trip == nil, trip.direct && !moved:
 		e.here = route{url: page.URL}
 	case moved && trip.arrived:
@@ -104,7 +110,7 @@ func (e *Explorer) learn(turn plan.Turn, offers []offer) {
 	}
 	e.frontier.visited(page.URL)
 	added := 0
-	if page.Status < http.StatusBadRequest || trip == nil {
+	if page.Status < http.StatusBadRequest || last.N == 0 {
 		added = e.frontier.add(offers, e.here, page.URL)
 	}
 	if trip == nil {
@@ -120,6 +126,8 @@ func (e *Explorer) finish(trip *trip, turn plan.Turn, loaded, moved bool) {
 	e.trip = nil
 	t := trip.task
 	switch {
+	case slices.ContainsFunc(turn.Last.Events, isUnanswered):
+		// A second try would cost as long again.
 	case trip.direct && (turn.Last.Failed || turn.Page.Status >= http.StatusBadRequest):
 		// Only a click shows what the link really does.
 		e.frontier.retry(t)
@@ -140,4 +148,8 @@ func (e *Explorer) finish(trip *trip, turn plan.Turn, loaded, moved bool) {
 
 func isStopped(event browser.Event) bool {
 	return event.Kind == browser.WriteHeld || event.Kind == browser.OutOfScope
+}
+
+func isUnanswered(event browser.Event) bool {
+	return event.Kind == browser.RequestFailed && event.Resource == "Document"
 }

@@ -11,25 +11,21 @@ import (
 func fillForm(page *browser.Page, form int) []browser.Action {
 	const maxFields = 30
 	var script []browser.Action
-	var submit, lastField *browser.Control
+	var lastField browser.Control
 	chosen := map[string]bool{}
 	for _, control := range page.Controls {
-		if control.Form != form || control.Disabled && control.Type != "submit" {
+		if control.Form != form || control.Disabled {
 			continue
 		}
 		on := control.Target()
 		switch {
-		case control.Type == "submit":
-			if submit == nil || submit.Forbidden != "" {
-				submit = &control
-			}
 		case control.Forbidden != "" || len(script) == maxFields:
 		case control.Editable():
 			// What a field holds already is valid, and with writes allowed it is the user's data.
 			if control.Value == "" {
 				script = append(script, browser.Action{Kind: browser.Type, On: on, Text: valueFor(control)})
 			}
-			lastField = &control
+			lastField = control
 		case control.Type == "select" && control.Required && len(control.Options) > 0:
 			script = append(script, browser.Action{Kind: browser.Select, On: on, Text: control.Options[len(control.Options)-1]})
 		case control.Required && (control.Type == "checkbox" || control.Type == "radio" && !chosen[control.Field]):
@@ -37,13 +33,21 @@ func fillForm(page *browser.Page, form int) []browser.Action {
 			script = append(script, browser.Action{Kind: browser.Check, On: on})
 		}
 	}
-	if submit == nil {
-		return append(script, browser.Action{Kind: browser.Key, On: lastField.Target(), Text: "Enter"})
+	if submit, found := submitOf(page, form); found {
+		return append(script, click(submit))
 	}
-	if submit.Forbidden == "" || len(script) == 0 {
-		script = append(script, click(*submit))
+	// The guard refuses this too if the form's button is off limits.
+	return append(script, browser.Action{Kind: browser.Key, On: lastField.Target(), Text: "Enter"})
+}
+
+// submitOf finds the form's first submit button that may be pressed.
+func submitOf(page *browser.Page, form int) (browser.Control, bool) {
+	for _, control := range page.Controls {
+		if form != 0 && control.Form == form && control.Type == "submit" && control.Forbidden == "" {
+			return control, true
+		}
 	}
-	return script
+	return browser.Control{}, false
 }
 
 var valuesByType = map[string]string{

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ var (
 func offersOf(page *browser.Page) []offer {
 	var offers, forms []offer
 	here, _, _ := strings.Cut(urlshape.Of(page.URL), "?")
-	filled := map[int]bool{}
+	filled, alike := map[int]bool{}, map[string]int{}
 	for _, control := range page.Controls {
 		if control.Forbidden != "" || control.Disabled {
 			continue
@@ -54,12 +55,12 @@ func offersOf(page *browser.Page) []offer {
 			scope = ""
 		}
 		base := offer{family: scope + " " + control.Shape, inMenu: inMenu}
-		base.twin = fmt.Sprintf("%s %s %q %d", control.Shape, control.Role, digits.ReplaceAllString(control.Name, "0")+control.Icon, sample(control))
+		base.twin = twinOf(control, alike)
 		base.key = scope + " " + base.twin
 		for _, link := range control.Unfolds {
 			base.unfolds = append(base.unfolds, linkKey(link))
 		}
-		for i, script := range scriptsFor(control) {
+		for i, script := range scriptsFor(control, page) {
 			offers = append(offers, base.variant(fmt.Sprint(i), script))
 		}
 		if control.Form != 0 && control.Editable() && !filled[control.Form] {
@@ -83,13 +84,17 @@ func (o offer) variant(name string, script []browser.Action) offer {
 	return o
 }
 
-// sample tells apart the first few controls that share a name, and lumps the rest together.
-func sample(control browser.Control) int {
-	const named, nameless = 2, 8
-	if control.Name+control.Icon == "" {
-		return min(control.Position, nameless-1)
+// twinOf tells apart the first few controls that are alike but for their
+// numbers, and lumps the rest together. alike counts those seen so far on the page.
+func twinOf(control browser.Control, alike map[string]int) string {
+	name := digits.ReplaceAllString(control.Name, "0") + control.Icon
+	kind := fmt.Sprintf("%s %s %q", control.Shape, control.Role, name)
+	tried := 2
+	if name == "" || name != control.Name+control.Icon {
+		tried = 6 // "Step 1" and "Step 2" do different things, unlike the Edit of two rows
 	}
-	return min(control.Position, named-1)
+	alike[kind]++
+	return fmt.Sprint(kind, min(alike[kind], tried))
 }
 
 func click(control browser.Control) browser.Action {
@@ -97,7 +102,7 @@ func click(control browser.Control) browser.Action {
 }
 
 // scriptsFor returns the ways of trying a control by itself.
-func scriptsFor(control browser.Control) [][]browser.Action {
+func scriptsFor(control browser.Control, page *browser.Page) [][]browser.Action {
 	on := control.Target()
 	switch {
 	case control.Role == browser.RolePane:
@@ -112,7 +117,12 @@ func scriptsFor(control browser.Control) [][]browser.Action {
 			options = slices.Concat(options[:tried-1], options[len(options)-1:])
 		}
 		for _, option := range options {
-			scripts = append(scripts, []browser.Action{{Kind: browser.Select, On: on, Text: option}})
+			script := []browser.Action{{Kind: browser.Select, On: on, Text: option}}
+			// A filter takes effect only when its form is sent.
+			if submit, found := submitOf(page, control.Form); found && strings.HasPrefix(control.Submits, http.MethodGet) {
+				script = append(script, click(submit))
+			}
+			scripts = append(scripts, script)
 		}
 		return scripts
 	case control.Editable() && control.Form != 0:

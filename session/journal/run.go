@@ -26,6 +26,8 @@ type Run struct {
 	// Blocked holds the URLs outside the scope that the app tried to open.
 	Blocked List
 	Skipped []Skip
+	// Excused counts the errors of the app that were put down to a lost request.
+	Excused int
 	Review  Review
 
 	ModelCalls, PromptTokens, CompletionTokens int
@@ -71,6 +73,9 @@ func (r *Run) addStep(step Step) {
 		r.Screenshot = step.Screenshot
 	}
 	for _, event := range step.Events {
+		if event.Induced && !event.ThirdParty {
+			r.Excused++
+		}
 		switch event.Kind {
 		case browser.WriteHeld:
 			r.HeldWrites.add(event.Text)
