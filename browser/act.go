@@ -23,7 +23,7 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 		if on := action.On.Locator; on != nil && action.Kind == Click && on.Role != "link" {
 			c.pressed = on.Name
 		}
-		c.operated = c.operated || action.Kind != Navigate && action.Kind != Wait
+		active.operated = active.operated || action.Kind != Navigate && action.Kind != Wait
 		for asked, times := range active.requested {
 			if times <= pollingAfter {
 				delete(active.requested, asked)

@@ -53,8 +53,6 @@ type Context struct {
 	byAddress bool
 	// pressed is the label of the button that the latest action clicked.
 	pressed string
-	// operated is set once the active document has received input.
-	operated bool
 	// stubbed answers every request with an empty page.
 	stubbed bool
 }

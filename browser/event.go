@@ -16,6 +16,9 @@ const (
 	Crash         EventKind = "crash"     // the tab crashed or stopped answering; Text says which
 )
 
+// NoAnswer begins the Text of a RequestFailed for a page that was given up on.
+const NoAnswer = "no answer"
+
 func (k EventKind) isFailure() bool {
 	return k == Exception || k == ConsoleError || k == HTTPError || k == RequestFailed
 }

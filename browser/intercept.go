@@ -195,7 +195,7 @@ func (t *target) socketMessage(event *proto.RuntimeBindingCalled) {
 		return
 	}
 	c := t.context
-	message := guard.Message{URL: u, Protocol: asked.Protocol, Binary: asked.Text == nil, AfterInput: c.operated}
+	message := guard.Message{URL: u, Protocol: asked.Protocol, Binary: asked.Text == nil, AfterInput: c.isOperated(t.tab)}
 	if asked.Text != nil {
 		message.Text = *asked.Text
 	}

@@ -174,7 +174,7 @@ func (c *Context) giveUpLoading(t *tab) {
 	for _, r := range c.requests {
 		if r.frame == t.top && r.isNavigation() && !r.answered {
 			failure := r.event(RequestFailed)
-			failure.Text = fmt.Sprintf("no answer in %s", navigationTimeout)
+			failure.Text = fmt.Sprintf("%s in %s", NoAnswer, navigationTimeout)
 			c.record(t, failure)
 		}
 	}

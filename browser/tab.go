@@ -23,7 +23,9 @@ type tab struct {
 	// used is set once the tab has shown a web page.
 	used    bool
 	crashed bool
-	taint   taint
+	// operated is set once the top document has received input.
+	operated bool
+	taint    taint
 	// requested counts requests by URL since the last action, to spot polling.
 	requested map[string]int
 }
@@ -81,9 +83,15 @@ func (c *Context) committed(t *tab) {
 		t.used = true
 		c.activate(t)
 	}
-	if t == c.active {
-		c.operated = false
+	t.operated = false
+}
+
+// isOperated reports whether the tab has received input or, for a worker's nil tab, whether any has.
+func (c *Context) isOperated(t *tab) bool {
+	if t != nil {
+		return t.operated
 	}
+	return slices.ContainsFunc(c.tabs, func(open *tab) bool { return open.operated })
 }
 
 func (t *target) windowOpening(*proto.PageWindowOpen) { t.context.expectWork() }

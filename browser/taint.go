@@ -46,7 +46,7 @@ func (c *Context) damageOfLosing(resource proto.NetworkResourceType, u *url.URL)
 	case telemetry.MatchString(u.Host + u.Path):
 	case resource == proto.NetworkResourceTypeScript:
 		return breaksLibrary
-	case isCall(resource) && c.operated:
+	case isCall(resource) && c.isOperated(c.active):
 		return breaksAnything
 	case isCall(resource):
 		return breaksData

@@ -90,12 +90,12 @@ func (l *ledger) startsAfresh(done outcome) bool {
 	return done.before.Document != done.page.Document && followed.Href == done.page.URL && !typed
 }
 
-func (l *ledger) advance(done outcome, checked check.Step) {
+func (l *ledger) advance(done outcome, changed bool) {
 	switch {
-	case done.failed && !checked.Loaded:
+	case done.failed && !changed:
 	case l.startsAfresh(done):
 		l.trail = []browser.Action{goTo(done.page)}
-	case checked.Changed || done.action.Kind != browser.Scroll:
+	case changed || done.action.Kind != browser.Scroll:
 		l.trail = append(l.trail, done.action)
 	}
 }

@@ -67,6 +67,9 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 		}
 		began := time.Now()
 		choice, err := planner.Next(ctx, plan.Turn{Page: s.page, Last: s.run.Last, Screenshot: s.camera.picture})
+		if choice.Stop != "" && refusals > 0 {
+			return journal.End{}, s.appIsDown()
+		}
 		if err != nil || choice.Stop != "" {
 			return journal.End{Status: choice.Stop, Message: choice.Thought, Model: choice.Model}, err
 		}
@@ -77,13 +80,19 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 		if err != nil {
 			return journal.End{}, err
 		}
-		if refusals++; !done.wasRefusedByHost() {
+		if done.wasRefusedBy(s.start.Host) {
+			refusals++
+		} else if done.page.Status != 0 {
 			refusals = 0
 		}
 		if refusals == maxRefusals {
-			return journal.End{}, fmt.Errorf("%s has stopped answering; see whether the last steps crashed it, start it and run again", s.start.Host)
+			return journal.End{}, s.appIsDown()
 		}
 	}
+}
+
+func (s *Session) appIsDown() error {
+	return fmt.Errorf("%s has stopped answering; see whether the last steps crashed it, start it and run again", s.start.Host)
 }
 
 // longAction is how long an action must have taken to be named when time runs out.
@@ -137,9 +146,9 @@ func (s *Session) perform(ctx context.Context, action browser.Action) (outcome, 
 	return done, nil
 }
 
-func (o outcome) wasRefusedByHost() bool {
+func (o outcome) wasRefusedBy(host string) bool {
 	for _, event := range o.events {
-		if event.Resource == "Document" && strings.Contains(event.Text, "CONNECTION_REFUSED") {
+		if event.Resource == "Document" && strings.Contains(event.URL, "//"+host) && strings.Contains(event.Text, "CONNECTION_REFUSED") {
 			return true
 		}
 	}

@@ -156,6 +156,21 @@ func TestScanSamplesAnEndlessSite(t *testing.T) {
 	}
 }
 
+func TestScanIsNotTrappedByPagesThatLinkToMoreOfTheirKind(t *testing.T) {
+	t.Parallel()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if slug, isPost := strings.CutPrefix(r.URL.Path, "/posts/"); isPost {
+			_, _ = fmt.Fprintf(w, `<!doctype html><a href=/posts/%sx>More</a><a href=/posts/%sy>Other</a>`, slug, slug)
+			return
+		}
+		_, _ = fmt.Fprint(w, `<!doctype html><a href=/posts/x>Blog</a><a href=/settings>Settings</a>`)
+	}))
+	defer server.Close()
+	if result := run(t, session.Options{URL: server.URL, MaxSteps: 10}); !slices.Contains(result.URLs, server.URL+"/settings") {
+		t.Errorf("pages = %q", result.URLs)
+	}
+}
+
 func TestScanReturnsToPagesThatHaveNoWorkingAddress(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, sitetest.Pages{"/": `<a href=/inner onclick="history.pushState(0, '', href); document.body.innerHTML = t.innerHTML; return false">In</a>

@@ -14,16 +14,15 @@ import (
 // recordStep checks an outcome and writes it to the journal with its findings.
 func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Choice, done outcome, began time.Time) error {
 	page := done.page
-	checked := check.Step{Action: done.action, Page: page, Events: done.events, First: !s.run.Opened(), Loaded: true, Changed: true}
+	checked := check.Step{Action: done.action, Page: page, Events: done.events, First: !s.run.Opened(), Loaded: true}
 	if before := done.before; before != nil && !checked.First {
 		checked.Loaded = before.Document != page.Document || urlshape.Page(before.URL) != urlshape.Page(page.URL)
-		checked.Changed = checked.Loaded || differs(before, page)
 		checked.Before = before
 		checked.Operated, _ = controlOf(done.action, before)
 	}
 	step := journal.Step{
 		Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried,
-		Action: done.action, Result: done.result, Failed: done.failed, Changed: checked.Changed, Events: done.events,
+		Action: done.action, Result: done.result, Failed: done.failed, Changed: checked.Loaded || differs(done.before, page), Events: done.events,
 		URL: urlshape.Page(page.URL), Title: page.Title, State: stateOf(page), Skipped: s.ledger.newSkips(page),
 	}
 	if !checked.First {
@@ -34,7 +33,7 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 		step.URL, step.State = s.run.Last.URL, s.run.Last.State
 	}
 	findings, sightings := s.ledger.sort(check.Run(checked), done, step.N)
-	s.ledger.advance(done, checked)
+	s.ledger.advance(done, step.Changed)
 
 	if len(findings) > 0 || !s.run.States.Has(step.State) || step.Changed && (planner == "model" || s.options.Watched && s.camera.isDue()) {
 		var err error

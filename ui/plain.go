@@ -43,7 +43,7 @@ func (p *plainPrinter) print(record journal.Record) {
 			p.line("note", note)
 		}
 	case record.Step != nil:
-		if p.verbose || record.Step.Planner == "model" {
+		if p.verbose || record.Step.Model != nil || record.Step.Planner == "model" {
 			p.step(record.Step)
 		}
 		if p.run.URLs.Len() > pages {

@@ -72,6 +72,9 @@ Held writes never reached the server.
 If data may change, add --allow-writes for the hosts in scope, or allow each:
   --allow-request 'POST /cart'
 
+Stopped navigations lead outside the scope; --allow-host widens it.
+  https://pay.example.test/
+
 Bug report: out/1/bugs.md
 Saved in out/1
 `

@@ -102,6 +102,7 @@ func TestLearnsWhatTheStartPageSends(t *testing.T) {
 func TestASaveOnLoadMayOnlyBeRepeated(t *testing.T) {
 	g := opening(t, guard.Policy{})
 	saves := []string{`PUT /todos {"count":X}`, `POST /state {"todos":[X]}`, `POST /note {"text":"X"}`, `POST /rpc {"method":"save","params":[X]}`,
+		"POST /ajax.php act=doX", `POST /rpc {"method":"call","params":{"method":"doX"}}`, `POST /live {"components":[{"calls":[{"method":"doX"}]}]}`,
 		`POST /graphql {"query":"mutation { a }","variables":{"n":X}}`}
 	for _, save := range saves {
 		wantHolds(t, g, false, strings.ReplaceAll(save, "X", "1"))

@@ -11,7 +11,7 @@ import (
 
 var (
 	// kindField matches fields that tell calls apart but are too vague to prove a read.
-	kindField = regexp.MustCompile(`(?i)^(type|kind|event|msg|name|mode|task|fn|func|function|query|sql|extensions)$`)
+	kindField = regexp.MustCompile(`(?i)^(\w*(action|method|command)|act|call|job|req|request|verb|type|kind|event|msg|name|mode|task|fn|func|function|query|sql|extensions)$`)
 	// contentField matches what an app that saves on every change, its first included, sends.
 	contentField = regexp.MustCompile(`(?i)^(text|content|body|value|title|notes?|state|draft|html)$`)
 	// argumentField matches the structures that reads carry.
@@ -66,6 +66,11 @@ func (c call) signature() string {
 			parts = append(parts, field+"="+value)
 		default:
 			parts = append(parts, field)
+			// Some protocols name the real operation among the arguments.
+			nested, _ := jsonCalls([]byte(value))
+			for _, arguments := range nested {
+				parts = append(parts, arguments.operations()...)
+			}
 		}
 	}
 	return fmt.Sprintf("%q", parts)

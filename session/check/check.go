@@ -26,8 +26,6 @@ type Step struct {
 	First bool
 	// Loaded is set when the action led to another URL or document.
 	Loaded bool
-	// Changed is set when the page differs in any way.
-	Changed bool
 }
 
 // Suspicion is a finding before the loop has added how to get there.

@@ -22,9 +22,9 @@ func logged(text string) browser.Event { return browser.Event{Kind: browser.Cons
 
 func TestRun(t *testing.T) {
 	typed, answered := clicked(status(404, "Document", "/guess")), clicked(status(404, "Fetch", "/coupon"))
-	typed.Action.Kind, answered.Changed = browser.Navigate, true
+	typed.Action.Kind, answered.Before, answered.Page.Text = browser.Navigate, &browser.Page{}, "That code is unknown"
 	boosted := clicked(status(404, "Fetch", "/a"))
-	boosted.Operated.Href, boosted.Changed = "http://app.test/a", true
+	boosted.Operated.Href = "http://app.test/a"
 	lookUp := clicked(status(404, "Document", "/users/zed"))
 	lookUp.Before = &browser.Page{Controls: []browser.Control{{Type: "text", Value: "Zed"}}}
 	for name, test := range map[string]struct {

@@ -126,7 +126,14 @@ func (s Step) wasTypedInto(address string) bool {
 
 // answered reports whether the page may have told the user that what they asked for does not exist.
 func (s Step) answered() bool {
-	return len(s.Page.Notices) > 0 || s.Changed && !s.Loaded || s.Loaded && saysNotFound.MatchString(s.Page.Text)
+	if len(s.Page.Notices) > 0 || s.has(func(e browser.Event) bool { return e.Kind == browser.Dialog }) {
+		return true
+	}
+	if s.Loaded || s.Before == nil {
+		return saysNotFound.MatchString(s.Page.Text)
+	}
+	// A message may also be on show already, from the try before.
+	return s.Operated.Type == "submit" || slices.ContainsFunc(strings.Split(s.Page.Text, "\n"), func(line string) bool { return !strings.Contains(s.Before.Text, line) })
 }
 
 var saysNotFound = regexp.MustCompile(`(?i)not found|no results|no such|does(n.t| not) exist|\bno \w+( \w+)? (yet|found)`)
@@ -146,6 +153,8 @@ func failedRequest(event browser.Event) journal.Finding {
 	switch {
 	case hostError.MatchString(event.Text):
 		finding.ID, finding.Title = identify("network", u.Host, event.Text), fmt.Sprintf("Cannot reach %s (%s)", u.Host, event.Text)
+	case strings.Contains(event.Text, "CORS"):
+		finding.ID, finding.Title = identify("network", u.Host, "CORS"), fmt.Sprintf("Requests to %s are %s", u.Host, event.Text)
 	case isAsset && droppedError.MatchString(event.Text):
 		finding.Severity = journal.Info
 	case isAsset && noun != "script":

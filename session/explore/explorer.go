@@ -7,6 +7,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/session/journal"
@@ -151,5 +152,5 @@ func isStopped(event browser.Event) bool {
 }
 
 func isUnanswered(event browser.Event) bool {
-	return event.Kind == browser.RequestFailed && event.Resource == "Document"
+	return event.Kind == browser.RequestFailed && strings.HasPrefix(event.Text, browser.NoAnswer)
 }

@@ -142,7 +142,9 @@ func (f *frontier) score(t *task, isHere bool) int {
 	default:
 		score = 50 - 12*min(f.barren[t.family], 12)
 	}
-	score -= f.effort[t.area] + 30*min(f.twins[t.twin], 4)
+	if score -= f.effort[t.area]; t.link == "" {
+		score -= 30 * min(f.twins[t.twin], 4)
+	}
 	if isHere {
 		return score + 15
 	}

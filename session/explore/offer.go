@@ -3,6 +3,7 @@ package explore
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type offer struct {
 	key string
 	// family is equal for offers that are probably alike, such as one in each row.
 	family string
-	// twin is equal for the same control on different pages.
+	// twin is equal for the same control on different pages. For a link it is its family.
 	twin   string
 	script []browser.Action
 	// link is the address that the offer leads to, if it is a link.
@@ -43,7 +44,8 @@ func offersOf(page *browser.Page) []offer {
 			continue
 		}
 		if link := urlshape.Page(control.Href); strings.HasPrefix(link, "http") && link != urlshape.Page(page.URL) {
-			offers = append(offers, offer{key: linkKey(link), family: control.Shape, twin: linkKey(link), link: link, script: []browser.Action{click(control)}})
+			family := control.Shape + path.Dir(strings.TrimSuffix(areaOf(link), "/"))
+			offers = append(offers, offer{key: linkKey(link), family: family, twin: family, link: link, script: []browser.Action{click(control)}})
 			continue
 		}
 		if control.Href == urlshape.Page(page.URL) && !strings.Contains(control.Href, "#") {
