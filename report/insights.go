@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 const (
 	maxDataPages  = 30
 	maxRowsShown  = 14
-	maxHighlights = 5
+	maxHighlights = 3
 )
 
 func composeInsights(p *page, run *journal.Run) {
@@ -72,7 +71,7 @@ func dataFound(run *journal.Run, pages int) string {
 		journal.Count(figures, "key figure"), journal.Count(tables, "table"), journal.Count(charts, "chart"), journal.Count(pages, "page"), len(read))
 }
 
-// composeHighlights lists the series that moved most.
+// composeHighlights lists the series that grew most and least.
 func composeHighlights(p *page, run *journal.Run, pages [][]journal.Reading) {
 	type highlight struct {
 		insight.Insight
@@ -92,12 +91,16 @@ func composeHighlights(p *page, run *journal.Run, pages [][]journal.Reading) {
 	if len(highlights) < 2 {
 		return
 	}
-	slices.SortStableFunc(highlights, func(a, b highlight) int { return cmp.Compare(math.Abs(b.Growth), math.Abs(a.Growth)) })
+	slices.SortStableFunc(highlights, func(a, b highlight) int { return cmp.Compare(b.Growth, a.Growth) })
+	// A fall cannot pass 100%, so both ends of the list are kept.
+	if len(highlights) > 2*maxHighlights {
+		highlights = slices.Delete(highlights, maxHighlights, len(highlights)-maxHighlights)
+	}
 	rows := [][]string{{"Series", "Trend", "Change", "Where"}}
-	for _, h := range highlights[:min(len(highlights), maxHighlights)] {
+	for _, h := range highlights {
 		rows = append(rows, []string{inert.Markdown(h.Subject), h.Trend, inert.Markdown(h.Change), h.where})
 	}
-	p.heading(2, "Largest changes")
+	p.heading(2, "Strongest and weakest trends")
 	p.add(table(rows))
 }
 

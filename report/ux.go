@@ -182,7 +182,7 @@ func composeStyles(p *page, run *journal.Run) {
 		}
 	}
 	p.heading(2, "Consistency and density")
-	p.add("The styles in use, with the number of pages that use each:", joined("\n", fonts.line("font"), sizes.line("text size"), buttons.line("button shape")))
+	p.add("The styles in use, with the number of pages that use each:", joined("\n", fonts.line("declared font"), sizes.line("text size"), buttons.line("button shape")))
 
 	slices.SortStableFunc(pages, func(a, b journal.Measurement) int { return b.Controls - a.Controls })
 	rows := [][]string{{"Busiest pages", "Controls on screen", "Words on screen", "Text sizes", "Button shapes"}}

@@ -16,7 +16,7 @@ func rules() []rule {
 	return []rule{
 		{"no-name", journal.Major, "accessibility", "Controls have no name",
 			"A screen reader can say only \"button\" or \"link\", and voice control cannot call them. Give each text or an `aria-label` (WCAG 4.1.2)."},
-		{"no-label", journal.Major, "accessibility", "Fields have no label",
+		{"no-label", journal.Major, "accessibility", "Fields have no label tied to them",
 			"A screen reader cannot say what to enter. Tie a `<label>` to each field, or give it an `aria-label` (WCAG 4.1.2)."},
 		{"faint-text", journal.Major, "contrast", "Text is very faint",
 			"Its contrast is below 3:1, too little even for large text (WCAG 1.4.3)."},

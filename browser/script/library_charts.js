@@ -103,7 +103,7 @@ function announceChart(chart) {
   const grid = {
     source: chart.source, title: words(chart.title), form: words(chart.form).toLowerCase(),
     columns: ["", ...series.map(({ name }) => words(name))], rows: kept,
-    colours: ["", ...series.map(({ colour }) => (typeof colour === "string" ? colour : ""))],
+    colours: series.map(({ colour }) => (typeof colour === "string" ? colour : "")),
     omitted: Math.max(rows.size, ...series.map(({ points }) => points.length)) - kept.length,
     one_scale: new Set(series.map(({ axis }) => axis)).size === 1,
   };

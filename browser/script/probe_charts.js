@@ -19,7 +19,8 @@ function chartOf(element) {
   const announced = announcedCharts.get(element);
   if (announced) {
     const { colours, columns, rows, ...chart } = announced;
-    return { ...chart, columns: columns.map((name, i) => tidy(name) || legendFor(element, colours?.[i])), rows: rows.map((row) => row.map((cell) => tidy(cell))) };
+    const legend = ["", ...legendOf(element, colours ?? [])];
+    return { ...chart, columns: columns.map((name, i) => tidy(name || legend[i])), rows: rows.map((row) => row.map((cell) => tidy(cell))) };
   }
   const { width, height } = element.getBoundingClientRect();
   if (width < 150 || height < 100) return null;
@@ -32,21 +33,26 @@ function chartOf(element) {
 }
 
 /**
- * The name that a legend in the page's own markup gives a series: the words
- * after the one small swatch of its colour beside the chart.
+ * The names that a legend in the page's own markup gives the series: the words
+ * after the swatch of each one's colour, beside the chart.
  * @param {Element} chart
- * @param {string | undefined} colour
+ * @param {string[]} colours
  */
-function legendFor(chart, colour) {
-  if (!colour || !CSS.supports("color", colour)) return "";
-  const wanted = hexOf(paint(colour));
-  const beside = [chart.nextElementSibling, chart.parentElement?.nextElementSibling].flatMap((legend) => [...(legend?.querySelectorAll("i:empty, span:empty") ?? [])].slice(0, 20));
-  const swatches = beside.filter((swatch) => {
-    const style = getComputedStyle(swatch);
-    const isGlyph = /square|circle/.test(swatch.className);
-    return swatch.getBoundingClientRect().width <= 32 && (hasFill(style) || isGlyph) && hexOf(colourOf(hasFill(style) ? style.backgroundColor : style.color)) === wanted;
+function legendOf(chart, colours) {
+  const entries = [chart.nextElementSibling, chart.parentElement?.nextElementSibling]
+    .flatMap((legend) => [...(legend?.querySelectorAll("i:empty, span:empty") ?? [])].slice(0, 20))
+    .flatMap((swatch) => {
+      const style = getComputedStyle(swatch);
+      const isSwatch = swatch.getBoundingClientRect().width <= 32 && (hasFill(style) || /square|circle/.test(swatch.className));
+      return isSwatch ? [{ name: tidy(swatch.nextSibling?.textContent, 40), colour: hexOf(colourOf(hasFill(style) ? style.backgroundColor : style.color)) }] : [];
+    });
+  const names = colours.map((colour) => {
+    const alike = CSS.supports("color", colour) ? entries.filter((entry) => entry.colour === hexOf(paint(colour))) : [];
+    return alike.length === 1 ? alike[0].name : "";
   });
-  return swatches.length === 1 ? tidy(swatches[0].nextSibling?.textContent, 40) : "";
+  // Where all the others match, the one entry left is the one series left, even in another shade.
+  const left = entries.filter(({ name }) => !names.includes(name));
+  return names.length > 1 && left.length === 1 && entries.length === names.length ? names.map((name) => name || left[0].name) : names;
 }
 
 /**

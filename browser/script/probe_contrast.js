@@ -137,7 +137,7 @@ function measureContrast(writings, elements, partial, note) {
     if (hasStranger || (partial && !onTop)) continue;
     const shown = Math.floor(100 * ratio) / 100;
     const pair = `${hexOf(ink)} on ${hexOf(background.colour)}`;
-    note(ratio < 3 && needed > 3 ? "faint-text" : "contrast", pair, element, `${pair} is ${shown}:1 and needs ${needed}:1${remedyFor(ink, background.colour, needed)}`, -shown);
+    note(ratio < (2 / 3) * needed ? "faint-text" : "contrast", pair, element, `${pair} is ${shown}:1 and needs ${needed}:1${remedyFor(ink, background.colour, needed)}`, -shown);
   }
 }
 

@@ -10,7 +10,7 @@
  * @property {string} [source]
  * @property {string} [form]
  * @property {boolean} [one_scale]
- * @property {string[]} [colours] of each column's series
+ * @property {string[]} [colours] of the series
  */
 
 const maxRows = 200;
@@ -32,7 +32,7 @@ function readData() {
     const grid = isTable ? tableOf(element) : chartOf(element);
     if (!grid) continue;
     if (!isTable) drawings.push(element);
-    datasets.push({ ...grid, title: tidy(grid.title) || ownTitleOf(element) || headingAbove(element) || ariaLabelOf(element), ...spotOf(element) });
+    datasets.push({ ...grid, title: tidy(grid.title) || ownTitleOf(element) || headingAbove(element, true) || ariaLabelOf(element), ...spotOf(element) });
   }
   announcedCharts.clear();
   return { lang: tidy(document.documentElement?.lang, 20), figures: figuresIn(elements, drawings), datasets };
@@ -58,21 +58,20 @@ function ownTitleOf(element) {
  * The heading of the card or section that holds the element. One inside an
  * earlier card belongs to that card.
  * @param {Element} element
+ * @param {boolean} [orPage] whether the page's own heading will do, for what comes first under it
  */
-function headingAbove(element) {
+function headingAbove(element, orPage = false) {
   const titles = `${headingSelector}, .card-title, .card-header, .panel-heading`;
-  let passedCard = false;
   for (let node = /** @type {Element | null} */ (element), level = 0; node && level < 8; node = parentOf(node), level++) {
     for (let before = node.previousElementSibling, steps = 0; before && steps < 6; before = before.previousElementSibling, steps++) {
       const text = before.textContent ?? "";
       const isCard = before.matches("article") || (before.getBoundingClientRect().height > 130 && !before.matches("h1, header, :has(h1)"));
-      passedCard ||= isCard;
+      orPage &&= !isCard;
       if (isCard || before.matches("nav, aside") || text.length > 2000 || tidy(text, 300).length > 200) continue;
       const inner = before.querySelectorAll(headingSelector);
       if (inner.length > 1 || before.querySelector("table, canvas")) continue;
       const heading = inner[0] ?? (before.matches(titles) ? before : before.querySelector(titles)) ?? boldLineOf(before);
-      // The page's own heading speaks only for what comes first under it.
-      if (passedCard && heading?.localName === "h1") return "";
+      if (!orPage && heading?.localName === "h1") return "";
       const title = heading?.checkVisibility() ? shownTextOf(heading) : "";
       if (/\p{L}{2}/u.test(title) && !isQuantity(title)) return title;
     }

@@ -78,7 +78,8 @@ function measureNames(note) {
       continue;
     }
     if (role === "button" || ariaLabelOf(element) || element.title || [...(element.labels ?? [])].some((label) => tidy(contentOf(label)))) continue;
-    if (element.closest("label")?.textContent?.trim() || element.getRootNode() !== document) continue;
+    // A widget may keep its value in a field that nobody can see or reach.
+    if (element.closest("label")?.textContent?.trim() || element.getRootNode() !== document || element.tabIndex < 0) continue;
     note(element.getAttribute("placeholder")?.trim() ? "placeholder-only" : "no-label", `${element.type} ${shapeOf(element)}`, surface, "");
   }
 }
