@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -103,10 +104,13 @@ func (a *actor) drag(ctx context.Context, from, to Target) error {
 	if err != nil {
 		return err
 	}
-	end, _, err := a.pointAt(ctx, to, false)
+	end, over, err := a.pointAt(ctx, to, false)
 	if err != nil {
 		end = start
 	}
+	// A sortable list makes room only once the pointer is past the middle of an item.
+	end.X += float64(cmp.Compare(end.X, start.X)) * min(3, over.Box.Width/4)
+	end.Y += float64(cmp.Compare(end.Y, start.Y)) * min(3, over.Box.Height/4)
 	// Moves sent together would merge into one, and drag libraries need several.
 	const moves = 8
 	for i := 1; i <= moves+1 && err == nil; i++ {

@@ -36,6 +36,8 @@ type Event struct {
 	Stack    string `json:"stack,omitempty"`
 	// ThirdParty marks a request to a host that is not the app's.
 	ThirdParty bool `json:"third_party,omitempty"`
+	// Telemetry marks a held beacon or analytics call, which nothing waits for.
+	Telemetry bool `json:"telemetry,omitempty"`
 	// Induced marks an event that may follow from a request that peruse held
 	// or blocked, or that the machine could not send. It is never a finding.
 	Induced bool `json:"induced,omitempty"`

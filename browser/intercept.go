@@ -77,7 +77,7 @@ func (c *Context) judge(sender *frame, event *proto.FetchRequestPaused) {
 		}
 	case c.guard.Holds(request):
 		c.browser.abort(event)
-		c.held(sender.tab, request.Method, request.URL)
+		c.held(sender.tab, request.Method, request.URL, event.ResourceType)
 		if event.ResourceType == proto.NetworkResourceTypeDocument {
 			c.stopped(sender, breaksAnything)
 		} else {
@@ -96,8 +96,11 @@ func isSpeculationRules(event *proto.FetchRequestPaused) bool {
 		event.Request.InitialPriority == proto.NetworkResourcePriorityVeryLow && hasOrigin
 }
 
-func (c *Context) held(from *tab, method string, u *url.URL) {
-	c.record(from, Event{Kind: WriteHeld, Method: method, URL: withoutQuery(u), Text: c.guard.Label(method, u)})
+func (c *Context) held(from *tab, method string, u *url.URL, resource proto.NetworkResourceType) {
+	c.record(from, Event{
+		Kind: WriteHeld, Method: method, URL: withoutQuery(u), Text: c.guard.Label(method, u),
+		Telemetry: resource == proto.NetworkResourceTypePing || resource != proto.NetworkResourceTypeDocument && isTelemetry(u),
+	})
 }
 
 // stopped tidies up after a navigation that was not let through.
@@ -201,7 +204,7 @@ func (t *target) socketMessage(event *proto.RuntimeBindingCalled) {
 	}
 	holds := c.guard.HoldsMessage(message)
 	if holds {
-		c.held(t.tab, guard.SocketMethod, u)
+		c.held(t.tab, guard.SocketMethod, u, proto.NetworkResourceTypeWebSocket)
 		c.taintAll(breaksAnything)
 	} else {
 		c.expectAnswer()

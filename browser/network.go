@@ -102,7 +102,7 @@ func (c *Context) isWorthAwaiting(r *request) bool {
 	}
 	switch r.resource {
 	case proto.NetworkResourceTypeFetch, proto.NetworkResourceTypeXHR:
-		if telemetry.MatchString(r.url.Host+r.url.Path) || c.longPolls[withoutQuery(r.url)] {
+		if isTelemetry(r.url) && r.method != http.MethodGet || c.longPolls[withoutQuery(r.url)] {
 			return false
 		}
 	case proto.NetworkResourceTypeScript, proto.NetworkResourceTypeStylesheet:

@@ -38,7 +38,7 @@ func TestOffersWhatAPersonCanReach(t *testing.T) {
 			[]string{"clickable Listener", "clickable Property", "clickable Cursor", "button Inner"}},
 		"editable region and pane": {`<div contenteditable aria-label=Notes><p>Text</p></div>
 			<div style="height:80px;overflow:auto"><button style="margin-top:900px">Last</button></div>`, []string{"textbox Notes", "pane", "button Last"}},
-		"one control in two elements": {`<li role=tab><a href=#a>Tab</a></li><li style="cursor:pointer"><div role=menuitem>Item</div></li>`, []string{"tab Tab", "menuitem Item"}},
+		"one control in two elements": {`<li role=tab><a href=#a>Tab</a></li><li style="cursor:pointer"><div role=menuitem>Item</div><ul hidden><li>Submenu</ul></li>`, []string{"tab Tab", "menuitem Item"}},
 		"list with one listener":      {`<ul onmousedown=""><li>A<li>B</ul><span tabindex=0>Handle</span>`, []string{"clickable A", "clickable B", "clickable Handle"}},
 		"frames":                      {`<iframe srcdoc="<button>Shown</button>"></iframe><iframe hidden srcdoc="<button>Hidden</button>"></iframe>`, []string{"button Shown"}},
 		"late rendering":              {`<script>setTimeout(() => document.body.innerHTML = "<button>Late</button>", 1000)</script><body>`, []string{"button Late"}},

@@ -33,9 +33,9 @@ type taint struct {
 
 var (
 	// Nothing on a page waits for its telemetry.
-	telemetry = regexp.MustCompile(`(?i)analytics|googletagmanager|doubleclick|googlesyndication|sentry|segment\.(io|com)|hotjar|mixpanel|` +
-		`amplitude|posthog|plausible|matomo|clarity\.ms|datadoghq|nr-data|facebook\.net|cloudflareinsights|` +
-		`/(collect|telemetry|beacon|rum|vitals|envelope|client-?(errors?|logs?)|__nextjs_original-stack-frames?)/?$`)
+	telemetry = regexp.MustCompile(`(?i)^[^/]*(analytics|googletagmanager|doubleclick|googlesyndication|sentry|segment\.(io|com)|hotjar|mixpanel|` +
+		`amplitude|posthog|plausible|matomo|clarity\.ms|datadoghq|nr-data|facebook\.net|cloudflareinsights)|` +
+		`/(analytics|pageviews?|heartbeat|collect|telemetry|beacon|rum|vitals|envelope|client-?(errors?|logs?)|__nextjs_original-stack-frames?)/?$`)
 	requestError = regexp.MustCompile(`(?i)failed to (fetch|load)|network ?error|load failed|abort|ERR_NETWORK|loading (css )?chunk|status(code)?\W{0,3}0\b`)
 	missingValue = regexp.MustCompile(`undefined|null|NaN`)
 	libraryError = regexp.MustCompile(`is not defined|is not a (function|constructor)|of undefined|requires? \w+|not (loaded|found)`)
@@ -43,7 +43,7 @@ var (
 
 func (c *Context) damageOfLosing(resource proto.NetworkResourceType, u *url.URL) damage {
 	switch {
-	case telemetry.MatchString(u.Host + u.Path):
+	case isTelemetry(u):
 	case resource == proto.NetworkResourceTypeScript:
 		return breaksLibrary
 	case isCall(resource) && c.isOperated(c.active):
@@ -53,6 +53,8 @@ func (c *Context) damageOfLosing(resource proto.NetworkResourceType, u *url.URL)
 	}
 	return breaksRequest
 }
+
+func isTelemetry(u *url.URL) bool { return telemetry.MatchString(u.Host + u.Path) }
 
 func isCall(resource proto.NetworkResourceType) bool {
 	return resource == proto.NetworkResourceTypeFetch || resource == proto.NetworkResourceTypeXHR

@@ -60,7 +60,7 @@ func (r *relay) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
 	choice, err := r.current.Next(ctx, turn)
 	if r.next == nil {
 		if choice.Untried = r.untried; choice.Stop == journal.Stuck && r.openEnded {
-			choice.Stop, choice.Thought = journal.Completed, "The explorer finished, and the model found nothing more to try."
+			choice.Stop, choice.Thought = journal.Completed, "The explorer finished, and the model got no further."
 		}
 		return choice, err
 	}

@@ -47,7 +47,7 @@ func task() []journal.Record {
 	first, step := start(), click(2, "red.png")
 	first.Start.Command, first.Start.Task, first.Start.Model, first.Start.Notes = "run", "Buy tea", "qwen3-vl", []string{"The model is slow."}
 	step.Step.URL, step.Step.Thought, step.Step.Result = app+"/cart", "Tea is in the cart", "opened the cart"
-	step.Step.Model = &journal.ModelCall{PromptTokens: 2000, CompletionTokens: 50, TookMS: 1200, Strategy: "json", Nudge: "Try another way"}
+	step.Step.Model = &journal.ModelCall{Calls: 1, PromptTokens: 2000, CompletionTokens: 50, TookMS: 1200, Strategy: "json", Nudge: "Try another way"}
 	step.Step.Events = []browser.Event{{Kind: browser.WriteHeld, Text: "POST /cart"}, {Kind: browser.OutOfScope, URL: "https://pay.example.test/"}}
 	step.Step.Skipped = []journal.Skip{{Control: `button "Delete"`, Reason: `says "delete"`, URL: app + "/cart"}}
 	return []journal.Record{first, click(1, ""), step, finding(journal.Major, "Total is NaN")}

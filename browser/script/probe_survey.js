@@ -10,6 +10,7 @@
  * @property {string} container
  * @property {Element | null} layer the nearest fixed ancestor
  * @property {boolean} clipped whether it is scrolled out of its pane
+ * @property {number} letters how much text it draws
  * @property {Element} [folded] the hidden element that follows it, such as its submenu
  */
 
@@ -95,11 +96,6 @@ function impliedRole(element, cursor, around) {
   return ownCursor === "pointer" || listeners.has(element) || takesFocus ? "clickable" : "";
 }
 
-/** @param {Candidate} candidate */
-function textLength({ element }) {
-  return (element.textContent ?? "").replace(/\s/g, "").length;
-}
-
 /**
  * The rows of a list or table, or other children that are all alike.
  * @param {Element} element
@@ -122,6 +118,7 @@ function survey(maxText) {
   /** @type {Candidate[]} */
   const candidates = [];
   let text = "";
+  let letters = 0;
   const pageArea = new DOMRect(document.dir === "rtl" ? -1e7 : -scrollX, -scrollY, 2e7, 2e7);
   const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
 
@@ -135,7 +132,7 @@ function survey(maxText) {
     const box = boxOf(surface);
     if (!hasArea(overlap(box, around.clip))) return false;
     const clipped = !hasArea(overlap(box, around.pane));
-    candidates.push({ element, surface, role, box, container: around.container, layer: around.layer, clipped });
+    candidates.push({ element, surface, role, box, container: around.container, layer: around.layer, clipped, letters: 0 });
     return true;
   }
 
@@ -160,10 +157,10 @@ function survey(maxText) {
   function reconcile(index, looksClickable, inside) {
     const outer = candidates[index];
     const count = candidates.length - index - 1;
-    const filled = () => count <= 50 && textLength(outer) <= candidates.slice(index + 1).reduce((sum, inner) => sum + textLength(inner), 0);
+    const filled = () => count <= 50 && outer.letters <= candidates.slice(index + 1).reduce((sum, inner) => sum + inner.letters, 0);
     if (outer.role !== "clickable") {
       // A tab or menu item that wraps a link is one control.
-      if (count === 1 && outer.role !== "draggable" && textLength(outer) > 0 && filled()) outer.surface = candidates.splice(index + 1)[0].surface;
+      if (count === 1 && outer.role !== "draggable" && outer.letters > 0 && filled()) outer.surface = candidates.splice(index + 1)[0].surface;
     } else if (count > 0) {
       // A listener on a wrapper serves the controls inside it.
       if (!looksClickable || filled()) candidates.splice(index, 1);
@@ -206,6 +203,7 @@ function survey(maxText) {
     const visible = style.visibility === "visible";
     const role = declared || impliedRole(element, cursor, around);
     const index = candidates.length;
+    const lettersBefore = letters;
     const takesClicks = role !== "" && visible && (style.pointerEvents !== "none" || element.matches(":disabled"));
     const offered = (takesClicks && offer(element, role, around)) || offerByLabel(element, declared, around);
     if (!role && visible && element !== document.documentElement && element.clientHeight > 40 && scrolls(element, style, "y")) {
@@ -225,12 +223,18 @@ function survey(maxText) {
     for (const child of childrenOf(element)) {
       if (folded && child.nodeName !== "SUMMARY") {
         if (child instanceof Element) noteFolded(child);
-      } else if (child instanceof Element) visit(child, inner);
-      else if (child instanceof Text && showsText && text.length < maxText) text += child.data.replace(/\s+/g, " ");
+      } else if (child instanceof Element) {
+        visit(child, inner);
+      } else if (child instanceof Text && showsText) {
+        letters += child.data.trim().length;
+        if (text.length < maxText) text += child.data.replace(/\s+/g, " ");
+      }
     }
     if (text.length < maxText) text += display === "table-cell" ? " | " : gap;
 
-    if (offered) reconcile(index, cursor === "pointer", inner);
+    if (!offered) return;
+    candidates[index].letters = letters - lettersBefore;
+    reconcile(index, cursor === "pointer", inner);
   }
 
   dispatchEvent(new Event("peruse:who-listens"));

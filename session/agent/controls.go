@@ -89,8 +89,9 @@ func keepFormsTogether(all []ranked) {
 // then the rest. Each group keeps the page's order, which carries meaning.
 func (p *Planner) list(page *browser.Page) []browser.Control {
 	best := p.rank(page)
-	if limit := p.budget.controls; limit > 0 && len(best) > limit {
-		best = best[:limit]
+	if limit := p.budget.controls; limit > 0 {
+		best = withoutCrowds(best)
+		best = best[:min(len(best), limit)]
 	}
 	group := func(c ranked) int {
 		switch {
@@ -107,6 +108,19 @@ func (p *Planner) list(page *browser.Page) []browser.Control {
 		listed[i] = c.Control
 	}
 	return listed
+}
+
+// withoutCrowds thins out controls that nothing tells apart, such as a heat map's cells.
+func withoutCrowds(all []ranked) []ranked {
+	const crowd = 16
+	seen := map[string]int{}
+	return slices.DeleteFunc(all, func(c ranked) bool {
+		if c.Shape == "" || c.Name != "" || c.Row != "" || c.Editable() {
+			return false
+		}
+		seen[c.Shape+c.Hints]++
+		return seen[c.Shape+c.Hints] > crowd
+	})
 }
 
 // leftOut counts the unlisted controls by role: "40 link, 3 button".

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -73,11 +72,9 @@ func followedLink(step outcome) bool {
 	return on != nil && on.Role == "link" && step.left
 }
 
-var telemetryPath = regexp.MustCompile(`(?i)/(?:analytics|telemetry|beacon|collect|pageviews?|rum|vitals|envelope|heartbeat)/?$`)
-
 // isWrite reports whether the event is a held write that a task could depend on.
 func isWrite(event browser.Event) bool {
-	return event.Kind == browser.WriteHeld && !telemetryPath.MatchString(event.URL)
+	return event.Kind == browser.WriteHeld && !event.Telemetry
 }
 
 // refuse notes that the model wanted a forbidden control.

@@ -64,7 +64,7 @@ func TestWritesThatAreNotTheTasksDoNotSpoilIt(t *testing.T) {
 	t.Run("telemetry", func(t *testing.T) {
 		r := start(t, formPage(), saveAda(), clickThenDone)
 		r.next()
-		r.last.Events = []browser.Event{held("/g/collect")}
+		r.last.Events = []browser.Event{{Kind: browser.WriteHeld, Text: "POST /g/collect", Telemetry: true}}
 		r.wantStop(journal.Completed)
 	})
 	t.Run("sent without the model too", func(t *testing.T) {

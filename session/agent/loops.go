@@ -86,9 +86,11 @@ func newLoopGuard() loopGuard {
 func (g *loopGuard) observe(step outcome, asked bool) {
 	text := fnv.New64a()
 	_, _ = text.Write([]byte(step.page.Text))
-	view := fmt.Sprint(controlState(step.page), text.Sum64())
-	fresh := step.progressed() && !g.seen[view]
-	g.seen[view] = true
+	place := fmt.Sprint(controlState(step.page))
+	view := fmt.Sprint(place, text.Sum64())
+	// Coming back to a page is not progress just because it shows a clock or a render time.
+	fresh := step.progressed() && !g.seen[view] && (!step.left || !g.seen[place])
+	g.seen[view], g.seen[place] = true, true
 	if on := step.Action.On.Locator; on != nil {
 		g.tried[*on] = true
 	}

@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/peruse/peruse/internal/modeltest"
@@ -70,6 +71,19 @@ func TestABlockLiftsWhenThePageMovesOn(t *testing.T) {
 	r.page = formPage()
 	r.page.Controls[0].Value = "Ada"
 	r.wantAction(`click button "Save"`)
+}
+
+func TestAClockDoesNotHideGoingToAndFro(t *testing.T) {
+	r := start(t, formPage(), saveAda(), modeltest.Replies(say("click", 5, "")))
+	for step := range 9 {
+		if choice := r.next(); strings.Contains(choice.Model.Nudge, "blocked") {
+			return
+		}
+		r.page = formPage()
+		r.page.URL += fmt.Sprint(step % 2)
+		r.page.Text, r.last.Changed = fmt.Sprint("rendered in ", step, " ms"), true
+	}
+	t.Error("the loop was never blocked")
 }
 
 func TestPagingIsNudgedButNotBlocked(t *testing.T) {

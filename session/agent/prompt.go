@@ -70,6 +70,7 @@ func (p *Planner) ask(ctx context.Context, turn plan.Turn, call *journal.ModelCa
 			p.budget = p.budget.halved(len(listed))
 			continue
 		}
+		call.Calls++
 		call.PromptTokens += answer.PromptTokens
 		call.CachedTokens += answer.CachedTokens
 		call.CompletionTokens += answer.CompletionTokens

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/jpeg"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,13 @@ func TestWhatTheTaskNamesComesFirst(t *testing.T) {
 	if all := promptFor(t, tablePage(), agent.Options{}).Last(); strings.Count(all, `button "Edit"`) != 300 {
 		t.Error("MaxElements 0 should list every control")
 	}
+}
+
+func TestACrowdOfNamelessControlsIsThinnedOut(t *testing.T) {
+	cell := control("clickable", "")
+	cell.Shape = "rect"
+	last := promptFor(t, pageOf("", slices.Repeat([]browser.Control{cell}, 60)...), agent.Options{MaxElements: 100}).Last()
+	wantText(t, last, "Not listed: 44 clickable")
 }
 
 func TestScrollingMovesTheText(t *testing.T) {

@@ -93,6 +93,8 @@ type Skip struct {
 
 // ModelCall is what it took to get a choice out of the model.
 type ModelCall struct {
+	// Calls is more than 1 when a reply was sent back.
+	Calls            int   `json:"calls"`
 	PromptTokens     int   `json:"prompt_tokens"`
 	CachedTokens     int   `json:"cached_tokens,omitempty"`
 	CompletionTokens int   `json:"completion_tokens"`

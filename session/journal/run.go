@@ -88,7 +88,7 @@ func (r *Run) addStep(step Step) {
 
 func (r *Run) addCall(call *ModelCall) {
 	if call != nil {
-		r.ModelCalls++
+		r.ModelCalls += call.Calls
 		r.PromptTokens += call.PromptTokens
 		r.CompletionTokens += call.CompletionTokens
 	}

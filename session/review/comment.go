@@ -259,6 +259,7 @@ func (c Critic) ask(ctx context.Context, comment *journal.Comment, p prompt, sch
 		return err
 	}
 	comment.Model = &journal.ModelCall{
+		Calls:        1,
 		PromptTokens: reply.PromptTokens, CachedTokens: reply.CachedTokens, CompletionTokens: reply.CompletionTokens, TookMS: time.Since(began).Milliseconds(),
 	}
 	if p.picture != nil && !c.Model.Vision() {
