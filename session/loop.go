@@ -40,6 +40,8 @@ func (s *Session) Run(ctx context.Context) (journal.Result, error) {
 	if err == nil && ctx.Err() == nil {
 		if err = s.critic().Comment(limited, &s.run, s.record); err != nil {
 			end = journal.End{Status: journal.Failed, Message: err.Error()}
+		} else if ctx.Err() != nil {
+			end.Status = journal.Cancelled
 		}
 	}
 	end.AtMS = s.elapsedMS()

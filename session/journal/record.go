@@ -19,6 +19,7 @@ type Record struct {
 	Finding  *Finding  `json:"finding,omitempty"`
 	Sighting *Sighting `json:"sighting,omitempty"`
 	Note     *Note     `json:"note,omitempty"`
+	Steering *Steering `json:"steering,omitempty"`
 	End      *End      `json:"end,omitempty"`
 
 	Reading     *Reading     `json:"reading,omitempty"`
@@ -44,6 +45,8 @@ type Start struct {
 	AllowWrites bool  `json:"allow_writes,omitempty"`
 	// Reports are those for which the run gathers what they need.
 	Reports []string `json:"reports,omitempty"`
+	// Members is set in a focus group's own journal, which has no steps.
+	Members []Member `json:"members,omitempty"`
 	// Notes are what the user should know, such as that no model was found.
 	Notes []string `json:"notes,omitempty"`
 }
