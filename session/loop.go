@@ -44,6 +44,7 @@ func (s *Session) Run(ctx context.Context) (journal.Result, error) {
 			end.Status = journal.Cancelled
 		}
 	}
+	_ = s.obeyAll() // a mark or mute made just before quitting still counts; End reports a full disk
 	end.AtMS = s.elapsedMS()
 	if unsaved := s.record(journal.Record{End: &end}); unsaved != nil && err == nil {
 		err = unsaved
@@ -62,10 +63,13 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 	if err := s.awaitWarmUp(ctx); err != nil {
 		return journal.End{}, err
 	}
-	planner := s.planner()
+	planner := &steered{s.planner(), s}
 	for refusals := 0; ; {
 		if limit := s.options.MaxSteps; limit > 0 && s.run.Last.N >= limit {
 			return journal.End{Status: journal.MaxSteps, Message: fmt.Sprintf("The limit of %s was reached.", journal.Count(limit, "step"))}, nil
+		}
+		if err := s.heed(ctx); err != nil {
+			return journal.End{}, err
 		}
 		began := time.Now()
 		choice, err := planner.Next(ctx, plan.Turn{Page: s.page, Last: s.run.Last, Screenshot: s.camera.picture})
@@ -78,6 +82,9 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 		done, err := s.perform(ctx, choice.Action)
 		if err == nil {
 			err = s.recordStep(ctx, planner.Name(), choice, done, began)
+		}
+		if err == nil {
+			err = s.askAboutWrite(s.run.Last)
 		}
 		if err != nil {
 			return journal.End{}, err

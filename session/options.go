@@ -70,7 +70,8 @@ type Options struct {
 
 	// Reports are the kinds of report that the journal must hold enough for.
 	Reports []string
-	// Watched saves more screenshots, for a live view.
+	// Watched is for a live view. It saves more screenshots, and a task that needs a
+	// held write pauses until Session.Steer answers.
 	Watched bool
 	// Notes go into the journal's start record.
 	Notes []string

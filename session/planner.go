@@ -22,15 +22,10 @@ func (s *Session) planner() plan.Planner {
 	if o.Model == nil {
 		return explore.New()
 	}
-	settings := agent.Options{
-		Task: o.Task, Persona: o.Persona, ExtraInstructions: o.ExtraInstructions,
-		MaxSteps: o.MaxModelSteps, MaxElements: o.MaxElements, MaxNudges: o.MaxNudges, TextOnly: o.TextOnly,
-	}
 	if o.Command == Run {
-		return agent.New(o.Model, settings)
+		return s.agentFor(o.Task)
 	}
-	settings.Task = cmp.Or(o.Task, findErrors)
-	scan := &relay{current: explore.New(), next: agent.New(o.Model, settings), start: s.start.String(), openEnded: o.Task == ""}
+	scan := &relay{current: explore.New(), next: s.agentFor(cmp.Or(o.Task, findErrors)), start: s.start.String(), openEnded: o.Task == ""}
 	// What the user asked for in words gets half of each limit, however large the app is.
 	if o.Task+o.Persona != "" {
 		scan.lastStep = (o.MaxSteps + 1) / 2
@@ -39,6 +34,14 @@ func (s *Session) planner() plan.Planner {
 		}
 	}
 	return scan
+}
+
+func (s *Session) agentFor(task string) plan.Planner {
+	o := s.options
+	return agent.New(o.Model, agent.Options{
+		Task: task, Persona: o.Persona, ExtraInstructions: o.ExtraInstructions,
+		MaxSteps: o.MaxModelSteps, MaxElements: o.MaxElements, MaxNudges: o.MaxNudges, TextOnly: o.TextOnly,
+	})
 }
 
 // relay is a scan with a model: the explorer goes first, then the model starts

@@ -47,6 +47,7 @@ type Session struct {
 	page    *browser.Page
 	camera  camera
 	ledger  ledger
+	helm    helm
 	reader  *review.Reader
 }
 
@@ -63,7 +64,7 @@ func Open(ctx context.Context, options Options) (_ *Session, err error) {
 	}
 	start := *typed
 	start.User = nil
-	s := &Session{options: options, start: &start, began: time.Now(), ledger: newLedger()}
+	s := &Session{options: options, start: &start, began: time.Now(), ledger: newLedger(), helm: helm{arrived: make(chan struct{}, 1)}}
 	s.guard, err = guard.New(guard.Policy{
 		Start: s.start, AllowWrites: options.AllowWrites, AllowRequests: options.AllowRequests, AllowHosts: options.AllowHosts,
 		AllowSignOut: guard.AsksToSignOut(options.Task), Rate: options.Rate,

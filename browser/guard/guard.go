@@ -32,10 +32,10 @@ type Policy struct {
 type Guard struct {
 	policy Policy
 	hosts  []hostPattern
-	rules  []rule
 	pace   pace
 
 	mu      sync.Mutex
+	rules   []rule
 	origins map[string]bool
 	opening bool
 	// routine holds the signatures of what the app sends by itself.
@@ -62,11 +62,9 @@ func New(policy Policy) (*Guard, error) {
 		g.hosts = append(g.hosts, host)
 	}
 	for _, text := range policy.AllowRequests {
-		rule, err := parseRule(text)
-		if err != nil {
+		if err := g.Allow(text); err != nil {
 			return nil, err
 		}
-		g.rules = append(g.rules, rule)
 	}
 	return g, nil
 }

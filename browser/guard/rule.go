@@ -43,8 +43,23 @@ func parseRule(text string) (rule, error) {
 	return parsed, nil
 }
 
+// Allow adds a rule, as --allow-request does.
+func (g *Guard) Allow(text string) error {
+	parsed, err := parseRule(text)
+	if err != nil {
+		return err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.rules = append(g.rules, parsed)
+	return nil
+}
+
 func (g *Guard) allowedByRule(method string, u *url.URL) bool {
-	return slices.ContainsFunc(g.rules, func(r rule) bool {
+	g.mu.Lock()
+	rules := g.rules
+	g.mu.Unlock()
+	return slices.ContainsFunc(rules, func(r rule) bool {
 		if r.method != "*" && r.method != method || !r.path.MatchString(u.Path) {
 			return false
 		}

@@ -58,6 +58,8 @@ type Planner struct {
 	// notes are told to the model in its next prompt only.
 	notes         []string
 	steps, misses int
+	// hints stay in every prompt; a new one ends a batch.
+	hints []string
 }
 
 // choice is what the planner remembers of the action that it returned last.
@@ -84,6 +86,9 @@ func (p *Planner) Name() string { return "model" }
 // Next implements [plan.Planner].
 func (p *Planner) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
 	p.review(turn)
+	for _, hint := range turn.Hints[len(p.hints):] {
+		p.hints, p.queue = append(p.hints, "The user says: "+hint), nil
+	}
 	next, err := p.choose(ctx, turn)
 	if err != nil {
 		return plan.Choice{}, err

@@ -134,7 +134,7 @@ func (p *Planner) pageData(page *browser.Page, listed []browser.Control) pageDat
 		Text:     excerpt(page, p.before, p.options.Task, p.budget.text),
 		Controls: p.describe(page, listed),
 		LeftOut:  p.leftOut(page, listed),
-		Notes:    p.notes,
+		Notes:    slices.Concat(p.hints, p.notes),
 	}
 	if page.Status >= 400 {
 		data.Heading += fmt.Sprintf(" (HTTP %d)", page.Status)

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/peruse/peruse/browser"
@@ -36,7 +37,9 @@ func fillForm(page *browser.Page, form int) []browser.Action {
 	if submit, found := submitOf(page, form); found {
 		return append(script, click(submit))
 	}
-	// The guard refuses this too if the form's button is off limits.
+	if len(script) > 0 && slices.ContainsFunc(page.Controls, func(c browser.Control) bool { return c.Form == form && c.Type == "submit" }) {
+		return script // the form's button is off limits, and so is Enter
+	}
 	return append(script, browser.Action{Kind: browser.Key, On: lastField.Target(), Text: "Enter"})
 }
 

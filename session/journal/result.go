@@ -68,7 +68,8 @@ func (r *Run) Summary() string {
 
 func (r *Run) tally() string {
 	counts := map[Severity]int{}
-	for _, finding := range r.findings {
+	findings := r.Findings()
+	for _, finding := range findings {
 		counts[finding.Severity]++
 	}
 	var parts []string
@@ -80,7 +81,7 @@ func (r *Run) tally() string {
 	if len(parts) == 0 {
 		return "No findings"
 	}
-	return fmt.Sprintf("%s (%s)", Count(len(r.findings), "finding"), strings.Join(parts, ", "))
+	return fmt.Sprintf("%s (%s)", Count(len(findings), "finding"), strings.Join(parts, ", "))
 }
 
 func (r *Run) ending() string {

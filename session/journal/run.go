@@ -34,6 +34,7 @@ type Run struct {
 
 	opened   bool
 	findings []Finding
+	muted    List
 	byID     map[string]int
 }
 
@@ -57,6 +58,8 @@ func (r *Run) Add(record Record) {
 		if i, ok := r.byID[record.Sighting.Finding]; ok {
 			r.findings[i].Places = append(r.findings[i].Places, record.Sighting.URL)
 		}
+	case record.Steering != nil && record.Steering.Kind == Mute:
+		r.muted.add(record.Steering.Text)
 	case record.End != nil:
 		r.End = record.End
 		r.addCall(record.End.Model)
@@ -97,9 +100,9 @@ func (r *Run) addCall(call *ModelCall) {
 // Opened reports whether the run got as far as recording a page.
 func (r *Run) Opened() bool { return r.opened }
 
-// Findings returns the findings worst first, and otherwise as they were found.
+// Findings returns the findings that were not muted, worst first, and otherwise as they were found.
 func (r *Run) Findings() []Finding {
-	findings := append([]Finding{}, r.findings...)
+	findings := slices.DeleteFunc(append([]Finding{}, r.findings...), func(f Finding) bool { return r.muted.Has(f.ID) })
 	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
 	return findings
 }

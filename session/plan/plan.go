@@ -23,6 +23,8 @@ type Turn struct {
 	Page *browser.Page
 	// Last is the step that led to it, which another planner may have chosen.
 	Last journal.Step
+	// Hints are what the user has said to the planner during this task. They only grow.
+	Hints []string
 	// Screenshot returns a JPEG of Page's viewport, one pixel per CSS pixel.
 	Screenshot func(context.Context) ([]byte, error)
 }

@@ -1,0 +1,202 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/plan"
+)
+
+// helm holds what a watching user has asked for.
+type helm struct {
+	mu      sync.Mutex
+	inbox   []journal.Steering
+	arrived chan struct{}
+
+	// The rest belongs to the loop.
+	paused, stepOnce bool
+	hints, followUps []string
+	// asking is the held write that the run waits for an answer on; asked holds all so far.
+	asking              string
+	asked               []string
+	repeat, followingUp bool
+	marks               int
+}
+
+// Steer hands the session a command, which takes effect between two steps and
+// then comes back as a record. It is safe from any goroutine and never blocks.
+// The time limit keeps running during a pause.
+func (s *Session) Steer(command journal.Steering) {
+	s.helm.mu.Lock()
+	defer s.helm.mu.Unlock()
+	s.helm.inbox = append(s.helm.inbox, command)
+	select {
+	case s.helm.arrived <- struct{}{}:
+	default:
+	}
+}
+
+// heed carries out the commands so far, and waits while the run is paused.
+func (s *Session) heed(ctx context.Context) error {
+	h := &s.helm
+	for {
+		if err := s.obeyAll(); err != nil {
+			return err
+		}
+		if !h.paused || h.stepOnce {
+			h.stepOnce = false
+			return nil
+		}
+		select {
+		case <-h.arrived:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (s *Session) obeyAll() error {
+	s.helm.mu.Lock()
+	commands := s.helm.inbox
+	s.helm.inbox = nil
+	s.helm.mu.Unlock()
+	for _, command := range commands {
+		if refusal := s.obey(command); refusal != "" {
+			if err := s.note(refusal); err != nil {
+				return err
+			}
+			continue
+		}
+		command.AtMS = s.elapsedMS()
+		if err := s.record(journal.Record{Steering: &command}); err != nil {
+			return err
+		}
+		if command.Kind == journal.Mark {
+			if err := s.recordMark(command); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// obey applies a command, or says why it cannot.
+func (s *Session) obey(command journal.Steering) (refusal string) {
+	h := &s.helm
+	switch command.Kind {
+	case journal.Pause:
+		h.paused = true
+	case journal.Resume:
+		h.paused, h.asking = false, ""
+	case journal.StepOnce:
+		h.paused, h.stepOnce, h.asking = true, true, ""
+	case journal.Hint, journal.FollowUp:
+		switch {
+		case s.options.Model == nil:
+			return "A hint or a follow-up task needs a model, and this run has none."
+		case command.Kind == journal.Hint:
+			h.hints = append(h.hints, command.Text)
+		default:
+			h.followUps = append(h.followUps, command.Text)
+		}
+	case journal.Allow:
+		if err := s.guard.Allow(command.Text); err != nil {
+			return err.Error()
+		}
+		if command.Text == h.asking {
+			h.paused, h.repeat, h.asking = false, true, ""
+		}
+	case journal.Mark:
+		if command.Step < 0 || command.Step > s.run.Last.N {
+			return fmt.Sprintf("There is no step %d to mark.", command.Step)
+		}
+	case journal.Mute:
+	default:
+		return fmt.Sprintf("A run cannot be told to %q.", command.Kind)
+	}
+	return ""
+}
+
+// recordMark makes a finding of a step, from what the journal holds of it.
+func (s *Session) recordMark(mark journal.Steering) error {
+	s.helm.marks++
+	finding := journal.Finding{
+		ID: fmt.Sprintf("marked-%d-%d", s.began.UnixMilli(), s.helm.marks), Kind: "marked", Severity: journal.Minor, Proof: journal.Unproven,
+		Title: strings.TrimSpace(mark.Text), Evidence: "Marked by hand while the run was watched.", Step: mark.Step,
+	}
+	if finding.Title == "" {
+		finding.Title = fmt.Sprintf("Step %d was marked", mark.Step)
+	}
+	err := journal.Each(s.dir, func(record journal.Record) error {
+		step := record.Step
+		if step == nil || step.N > mark.Step {
+			return nil
+		}
+		if step.Action.Kind == browser.Navigate {
+			finding.Steps = nil
+		}
+		finding.Steps = append(finding.Steps, step.Action.String())
+		if finding.URL, finding.Places = step.URL, []string{step.URL}; step.Screenshot != "" {
+			finding.Screenshot = step.Screenshot
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return s.record(journal.Record{Finding: &finding})
+}
+
+// askAboutWrite pauses a watched task at the first sight of each write that it
+// needs. The model is not told until the user has answered.
+func (s *Session) askAboutWrite(step journal.Step) error {
+	h := &s.helm
+	hasTask := s.options.Task != "" || h.followingUp
+	if !s.options.Watched || !hasTask || step.Planner != "model" || step.Action.On.Locator == nil && step.Action.Kind != browser.Key {
+		return nil
+	}
+	for _, event := range step.Events {
+		if event.Kind == browser.WriteHeld && !event.Telemetry && !slices.Contains(h.asked, event.Text) {
+			h.paused, h.asking, h.asked = true, event.Text, append(h.asked, event.Text)
+			return s.record(journal.Record{Steering: &journal.Steering{Kind: journal.Asking, Text: event.Text, Step: step.N, AtMS: s.elapsedMS()}})
+		}
+	}
+	return nil
+}
+
+// steered is the session's planner under the user's hand: it passes on hints,
+// repeats an action whose write was allowed, and starts follow-up tasks.
+type steered struct {
+	plan.Planner
+	session *Session
+}
+
+func (p *steered) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
+	s := p.session
+	h := &s.helm
+	if h.repeat {
+		h.repeat = false
+		return plan.Choice{Action: turn.Last.Action, Thought: "again, now that the write is allowed"}, nil
+	}
+	for {
+		turn.Hints = h.hints
+		choice, err := p.Planner.Next(ctx, turn)
+		if err != nil || choice.Stop == "" {
+			return choice, err
+		}
+		// A follow-up may have been typed while the planner was thinking.
+		if err := s.obeyAll(); err != nil || len(h.followUps) == 0 {
+			return choice, err
+		}
+		if err := s.note(fmt.Sprintf("%s Next task: %s", choice.Thought, h.followUps[0])); err != nil {
+			return choice, err
+		}
+		p.Planner, h.followingUp = s.agentFor(h.followUps[0]), true
+		h.followUps, h.hints = h.followUps[1:], nil
+	}
+}
