@@ -55,7 +55,6 @@ func newMeter(server *url.URL, limits limits, hasEnded func() bool, stop func())
 			r.SetURL(&url.URL{Scheme: server.Scheme, Host: server.Host})
 			r.Out.Header.Del("Accept-Encoding") // so that the reply arrives readable
 		},
-		ModifyResponse: m.count,
 	}
 	m.Server = httptest.NewServer(m)
 	return m
@@ -67,31 +66,42 @@ func (m *meter) counted() []call {
 	return slices.Clone(m.calls)
 }
 
-func isChat(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/chat/completions") }
-
 func (m *meter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if isChat(r) {
+	body, err := io.ReadAll(r.Body)
+	upstream := m.upstream
+	if err == nil && strings.HasSuffix(r.URL.Path, "/chat/completions") && !isWarmUp(body) {
 		if m.hasEnded() || len(m.counted()) >= m.limits.Calls {
 			m.stop()
 			http.Error(w, "The episode is over.", http.StatusGone)
 			return
 		}
-		body, err := m.limits.apply(r.Body)
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-			return
-		}
-		r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		body, err = m.limits.apply(body)
+		upstream.ModifyResponse = m.count
 	}
-	m.upstream.ServeHTTP(w, r)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	upstream.ServeHTTP(w, r)
+}
+
+// isWarmUp spots a request for one token. It cannot yield an action, and its
+// tiny prompt would flatter the agent's tokens a call.
+func isWarmUp(body []byte) bool {
+	var request struct {
+		Old int `json:"max_tokens"`
+		New int `json:"max_completion_tokens"`
+	}
+	return json.Unmarshal(body, &request) == nil && max(request.Old, request.New) == 1
 }
 
 type object = map[string]json.RawMessage
 
 // apply rewrites a chat request. All else that the agent asked for stays.
-func (l limits) apply(body io.Reader) ([]byte, error) {
+func (l limits) apply(body []byte) ([]byte, error) {
 	var request object
-	if err := json.NewDecoder(body).Decode(&request); err != nil || request == nil {
+	if err := json.Unmarshal(body, &request); err != nil || request == nil {
 		return nil, errors.New("the request is not a JSON object")
 	}
 	if string(request["stream"]) == "true" {
@@ -125,9 +135,6 @@ func withoutPictures(encoded json.RawMessage) (json.RawMessage, error) {
 }
 
 func (m *meter) count(response *http.Response) error {
-	if !isChat(response.Request) {
-		return nil
-	}
 	body, err := io.ReadAll(response.Body)
 	if err = errors.Join(err, response.Body.Close()); err != nil {
 		return err

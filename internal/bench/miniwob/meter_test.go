@@ -36,6 +36,9 @@ func TestTheMeterCountsUntilTheCallsAreUsedUp(t *testing.T) {
 	var stopped atomic.Bool
 	m, ask := testMeter(t, limits{Calls: 2, ReplyTokens: 5}, never, func() { stopped.Store(true) })
 	send(t, m.Client(), http.MethodGet, m.URL+"/v1/models", "")
+	if _, echo := ask(`{"max_tokens":1}`); echo != `{"max_tokens":1}`+"\n" {
+		t.Errorf("a warm-up arrived as %s", echo)
+	}
 	if _, reply := ask(`{"model":"good"}`); !strings.Contains(reply, `"hi"`) {
 		t.Errorf("the agent got %s", reply)
 	}
@@ -62,7 +65,7 @@ func TestNoCallIsMadeAfterTheTaskEnds(t *testing.T) {
 func TestLimitsChangeNothingElseInARequest(t *testing.T) {
 	const request = `{"max_completion_tokens":4096,"messages":[{"content":"a"},{"content":[{"type":"text"},{"type":"image_url"}]}],"response_format":{"z":1,"a":2}}`
 	for textOnly, parts := range map[bool]string{false: `{"type":"text"},{"type":"image_url"}`, true: `{"type":"text"}`} {
-		got, err := limits{ReplyTokens: 9, TextOnly: textOnly}.apply(strings.NewReader(request))
+		got, err := limits{ReplyTokens: 9, TextOnly: textOnly}.apply([]byte(request))
 		// The order of a schema's fields is the order in which the model writes them.
 		want := `{"max_tokens":9,"messages":[{"content":"a"},{"content":[` + parts + `]}],"response_format":{"z":1,"a":2},"seed":1}`
 		if err != nil || string(got) != want {
@@ -70,7 +73,7 @@ func TestLimitsChangeNothingElseInARequest(t *testing.T) {
 		}
 	}
 	for _, bad := range []string{``, `null`, `[]`, `{"stream":true}`} {
-		if _, err := (limits{}).apply(strings.NewReader(bad)); err == nil {
+		if _, err := (limits{}).apply([]byte(bad)); err == nil {
 			t.Errorf("%q was accepted", bad)
 		}
 	}
