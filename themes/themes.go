@@ -41,21 +41,22 @@ type Theme struct {
 	Critical, Major, Minor Colour
 }
 
+// Pair is a theme for each kind of background. The zero Pair is peruse's own.
+type Pair struct{ dark, light Theme }
+
 // For returns the theme that suits a dark or a light background.
-func For(dark bool) Theme {
+func (p Pair) For(dark bool) Theme {
+	if p == (Pair{}) {
+		p = own()
+	}
 	if dark {
-		return Theme{
-			Text: "#e4e4e4", Muted: "#9096ad", Border: "#4a4f66",
-			Accent: "#a995ff", Link: "#62cfe8", Thought: "#d9a8f0", Good: "#5fdc9c",
-			Critical: "#ff6685", Major: "#ff9f5a", Minor: "#ecd06f",
-		}
+		return p.dark
 	}
-	return Theme{
-		Text: "#262626", Muted: "#646a82", Border: "#b9bdcf",
-		Accent: "#5f3fe0", Link: "#08708f", Thought: "#8f3aab", Good: "#0d7a48",
-		Critical: "#d7005f", Major: "#b54d00", Minor: "#6b6400",
-	}
+	return p.light
 }
+
+// For returns peruse's own theme for a dark or a light background.
+func For(dark bool) Theme { return Pair{}.For(dark) }
 
 // Terminal returns a theme of the terminal's own palette, for output that
 // cannot ask what the background is.

@@ -26,6 +26,7 @@ import (
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"
 )
 
@@ -48,6 +49,7 @@ type setup struct {
 	size       image.Point
 	preview    string
 	env        map[string]string
+	theme      themes.Pair
 	sixel      bool
 	background color.Color
 	documents  []report.Document
@@ -124,7 +126,7 @@ func open(t *testing.T, with setup) *session {
 	go func() {
 		defer close(s.returned)
 		s.err = ui.Live(ctx, ui.Options{
-			Dir: s.dir, Records: s.records, Preview: with.preview, Terminal: terminal,
+			Dir: s.dir, Records: s.records, Preview: with.preview, Theme: with.theme, Terminal: terminal,
 			Cancel: func() { s.cancels.Add(1) },
 			Reports: func() ([]report.Document, error) {
 				s.reports.Add(1)

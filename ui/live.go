@@ -16,6 +16,7 @@ import (
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui/picture"
 )
 
@@ -44,6 +45,8 @@ type Options struct {
 	Reports func() ([]report.Document, error)
 	// Preview is one of Previews; empty is auto.
 	Preview string
+	// Theme gives the colours; the zero value is peruse's own.
+	Theme themes.Pair
 	// Terminal stands in for standard input and output if it is set.
 	Terminal *os.File
 }

@@ -51,7 +51,7 @@ type model struct {
 
 func newModel(options Options, feed *feed, screen *screen) *model {
 	m := &model{
-		options: options, feed: feed, keys: newKeyMap(), theme: themes.For(true), terminal: newTerminal(),
+		options: options, feed: feed, keys: newKeyMap(), theme: options.Theme.For(true), terminal: newTerminal(),
 		preview: preview{screen: screen}, focus: stepsPane, steered: stepsPane,
 	}
 	m.lists[stepsPane].stream, m.lists[coveragePane].stream = true, true
@@ -68,7 +68,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(msg.Width, msg.Height)
 	case tea.BackgroundColorMsg:
-		m.theme = themes.For(msg.IsDark())
+		m.theme = m.options.Theme.For(msg.IsDark())
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
 	case tea.MouseClickMsg, tea.MouseWheelMsg:

@@ -109,7 +109,7 @@ func show(ctx context.Context, settings config.Settings, dir string, records <-c
 		ui.Plain(proseOutput(settings), records, settings.Verbose)
 		return writeReports()
 	}
-	err := ui.Live(ctx, ui.Options{Dir: dir, Records: records, Cancel: cancel, Reports: writeReports, Preview: settings.Preview})
+	err := ui.Live(ctx, ui.Options{Dir: dir, Records: records, Cancel: cancel, Reports: writeReports, Preview: settings.Preview, Theme: settings.Theme})
 	if err != nil && !errors.Is(err, ui.ErrInterrupted) && ctx.Err() == nil {
 		documents, _ := writeReports() // err holds its error
 		return documents, err

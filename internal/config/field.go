@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/themes"
 )
 
 // field turns a setting's text into a field of Settings.
@@ -20,6 +21,8 @@ type field struct {
 	choices []string
 	list    bool
 	set     func(text string) (ok bool)
+	// load stands in for set where the text may name a file, with faults of its own.
+	load func(text string) error
 }
 
 func text(to *string, placeholder string) field {
@@ -82,6 +85,13 @@ func choice(to *string, choices ...string) field {
 	return field{placeholder: "NAME", want: orList(choices), choices: choices, set: func(text string) bool {
 		*to = strings.ReplaceAll(strings.ToLower(text), "-", "_")
 		return slices.Contains(choices, *to)
+	}}
+}
+
+func theme(to *themes.Pair) field {
+	return field{placeholder: "NAME", want: "a theme's name or file", choices: themes.Names(), load: func(text string) (err error) {
+		*to, err = themes.Load(text)
+		return err
 	}}
 }
 

@@ -128,7 +128,11 @@ func (s *Settings) dropUnavailableReports() {
 
 func (s setting) apply(v value) error {
 	for _, text := range v.Texts {
-		if !s.field.set(text) {
+		if s.field.load != nil {
+			if err := s.field.load(text); err != nil {
+				return fmt.Errorf("%s: %w", v.Where, err)
+			}
+		} else if !s.field.set(text) {
 			return fmt.Errorf("%s cannot be %q; use %s", v.Where, text, s.field.want)
 		}
 		if v.fromFile() && s.inFile != nil && !s.inFile.allows(text) {

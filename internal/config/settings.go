@@ -9,6 +9,7 @@ import (
 	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"
 )
 
@@ -53,6 +54,7 @@ type Settings struct {
 	Report               report.Options
 	JSON, Plain, Verbose bool
 	Preview              string
+	Theme                themes.Pair
 	FailOn               string
 
 	// Notes are what the user should know about where settings came from.
@@ -127,6 +129,7 @@ func (s *Settings) table() []setting {
 		{name: "json", field: toggle(&s.JSON), inFile: never(), help: "print the result, and nothing else, on standard output"},
 		{name: "plain", field: toggle(&s.Plain), help: "print lines in place of the live view"},
 		{name: "preview", variable: "PREVIEW", field: choice(&s.Preview, ui.Previews()...), usual: "auto", help: "how the live view draws the page"},
+		{name: "theme", variable: "THEME", field: theme(&s.Theme), usual: themes.Auto, help: "the view's colours: a YAML file or a name"},
 		{name: "verbose", short: "v", field: toggle(&s.Verbose), help: "print every step"},
 	}
 }
