@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,13 +12,14 @@ import (
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
 )
 
 // maxNotes is how many notes stay in the header. The steps have them all.
 const maxNotes = 2
 
 func (m *model) header() []string {
-	theme, start, width := m.theme, m.run.start, m.size.X-1
+	theme, start, width := m.theme, m.inView().start, m.size.X-1
 	model := theme.Muted.Paint("no model")
 	if start.Model != "" {
 		model = theme.Thought.Paint(ansi.Truncate(clean(start.Model), width/3, "…"))
@@ -25,8 +27,12 @@ func (m *model) header() []string {
 	if start.AllowWrites {
 		model = theme.Major.Paint("writes allowed") + m.dot() + model
 	}
+	command := clean(start.Command)
+	if m.isGroup() {
+		command = "focus group"
+	}
 	lines := []string{
-		spread(" "+theme.Accent.Badge("peruse")+" "+theme.Text.Bold(clean(start.Command))+" "+theme.Link.Paint(clean(start.URL)), model, width),
+		spread(" "+theme.Accent.Badge("peruse")+" "+theme.Text.Bold(command)+" "+theme.Link.Paint(clean(start.URL)), model, width),
 		m.progressLine(width),
 	}
 	if m.reading || m.helping {
@@ -36,6 +42,10 @@ func (m *model) header() []string {
 		if text != "" {
 			lines = append(lines, fit(" "+theme.Muted.Paint(label)+" "+theme.Text.Paint(clean(text)), width))
 		}
+	}
+	if m.isGroup() {
+		lines = append(lines, fit(strings.Join(m.tabLabels(), ""), m.size.X))
+		start = m.all.start // the same lines on every tab keep the panes still
 	}
 	labelled("task", start.Task)
 	for _, note := range start.Notes[:min(len(start.Notes), maxNotes)] {
@@ -49,7 +59,7 @@ func (m *model) dot() string { return m.theme.Border.Paint(" · ") }
 // progressLine gives the bar the room that the counts leave.
 func (m *model) progressLine(width int) string {
 	const leastBar, mostBar, countsRoom = 6, 40, 74
-	theme, run := m.theme, m.run
+	theme, run := m.theme, m.inView()
 	timing := clock(run.elapsed(m.now))
 	if run.start.TimeoutMS > 0 {
 		timing += "/" + clock(time.Duration(run.start.TimeoutMS)*time.Millisecond)
@@ -57,15 +67,18 @@ func (m *model) progressLine(width int) string {
 	cells := min(max(width-countsRoom, leastBar), mostBar)
 	done := int(run.progress(m.now) * float64(cells))
 	bar := theme.Accent.Paint(strings.Repeat("━", done)) + theme.Border.Paint(strings.Repeat("─", cells-done))
-	left := " " + m.status() + " " + bar + " " + theme.Muted.Paint(timing)
+	left := " " + m.status(run, true) + " " + bar + " " + theme.Muted.Paint(timing)
 
 	count := func(text string) string {
 		number, noun, _ := strings.Cut(text, " ")
 		return theme.Text.Bold(number) + " " + theme.Muted.Paint(noun)
 	}
-	counts := []string{count(journal.Count(run.last.N, "step")), count(journal.Count(run.pages, "page"))}
-	if run.held > 0 {
-		counts = append(counts, theme.Minor.Bold(fmt.Sprint(run.held))+theme.Minor.Paint(" held"))
+	counts := []string{count(journal.Count(run.last.N, "step")), count(journal.Count(len(run.urls), "page"))}
+	if m.inGrid {
+		counts = slices.Insert(counts, 0, count(journal.Count(len(run.findings), "finding")))
+	}
+	if len(run.writes) > 0 {
+		counts = append(counts, theme.Minor.Bold(fmt.Sprint(len(run.writes)))+theme.Minor.Paint(" held"))
 	}
 	if run.modelCalls > 0 {
 		counts = append(counts, count(compact(run.tokens)+" tokens"))
@@ -84,29 +97,40 @@ func joinWithin(parts []string, separator string, width int) string {
 	return strings.Join(parts, separator)
 }
 
-func (m *model) status() string {
+// status is a sign for the state of a run, and its word too if worded.
+func (m *model) status(run snapshot, worded bool) string {
 	theme := m.theme
+	say := func(colour themes.Colour, sign, word string) string {
+		if worded {
+			sign += " " + word
+		}
+		return colour.Bold(sign)
+	}
 	frames := spinner.MiniDot.Frames
-	wheel := frames[int(m.run.elapsed(m.now).Abs()/frameEvery)%len(frames)]
+	wheel := frames[int(run.elapsed(m.now).Abs()/frameEvery)%len(frames)]
 	switch {
-	case !m.run.closed && m.stopping:
-		return theme.Minor.Bold(wheel + " stopping")
-	case !m.run.closed:
-		return theme.Good.Bold(wheel + " running")
-	case m.run.end == nil:
-		return theme.Critical.Bold("✗ unfinished")
+	case !run.closed && m.stopping:
+		return say(theme.Minor, wheel, "stopping")
+	case !run.closed && run.asking != "":
+		return say(theme.Major, "?", "asking")
+	case !run.closed && run.paused:
+		return say(theme.Minor, "‖", "paused")
+	case !run.closed:
+		return say(theme.Good, wheel, "running")
+	case run.end == nil:
+		return say(theme.Critical, "✗", "unfinished")
 	}
 	return cmp.Or(map[journal.Status]string{
-		journal.Completed: theme.Good.Bold("● finished"),
-		journal.MaxSteps:  theme.Good.Bold("● step limit"),
-		journal.Timeout:   theme.Good.Bold("● time limit"),
-		journal.Cancelled: theme.Minor.Bold("■ stopped"),
-		journal.Stuck:     theme.Critical.Bold("✗ stuck"),
-	}[m.run.end.Status], theme.Critical.Bold("✗ failed"))
+		journal.Completed: say(theme.Good, "●", "finished"),
+		journal.MaxSteps:  say(theme.Good, "●", "step limit"),
+		journal.Timeout:   say(theme.Good, "●", "time limit"),
+		journal.Cancelled: say(theme.Minor, "■", "stopped"),
+		journal.Stuck:     say(theme.Critical, "✗", "stuck"),
+	}[run.end.Status], say(theme.Critical, "✗", "failed"))
 }
 
-func (m *model) severityCounts() string {
-	counts := report.BySeverity(m.run.findings)
+func (m *model) severityCounts(findings []journal.Finding) string {
+	counts := report.BySeverity(findings)
 	var text string
 	for _, severity := range journal.Severities() {
 		if counts[severity] > 0 {
@@ -128,10 +152,23 @@ func (m *model) footer() string {
 		hint(true, "any key", "closes the help")
 		return " " + hints[0]
 	}
-	panes := !m.reading
-	hint(!m.run.closed && !m.stopping, "q", "stop")
-	hint(m.run.closed || m.stopping, "q", "quit")
-	hint(panes && m.reader.ready(), "r", "reports")
+	if line := m.question(); line != "" {
+		return fit(" "+line, m.size.X-1)
+	}
+	panes, grid := !m.reading && !m.inGrid, !m.reading && m.inGrid
+	hint(!m.all.closed && !m.stopping, "q", "stop")
+	hint(m.all.closed || m.stopping, "q", "quit")
+	hint(!m.reading && m.reader.ready(), "r", "reports")
+	steering := !m.reading && len(m.listeners()) > 0
+	hint(steering && !m.inView().paused, "p", "pause")
+	hint(steering && m.inView().paused, "p", "go on")
+	hint(steering && m.inView().paused, "s", "step")
+	hint(steering && panes && m.pickedWrite() != "", "a", "allow")
+	hint(steering && panes && m.pickedFinding() != "", "x", "mute")
+	hint(grid, "←→", "persona")
+	hint(grid, "enter", "open")
+	hint(panes && m.isGroup(), "0", "all")
+	hint(panes && m.isGroup(), "[ ]", "persona")
 	hint(m.reading, "r", "panes")
 	hint(panes && m.zoomed, "esc", "unzoom")
 	hint(panes && !m.zoomed && m.focusedList().picked, "esc", "follow")
@@ -141,6 +178,8 @@ func (m *model) footer() string {
 	hint(m.reading, "↑↓", "scroll")
 	hint(panes && !m.zoomed, "z", "zoom")
 	hint(panes && m.layout[coveragePane].Empty() && !m.zoomed, "4", "coverage")
+	hint(steering && m.run.start.Model != "", "i", "hint")
+	hint(steering, "m", "mark")
 	help := m.theme.Text.Bold("?") + " " + m.theme.Muted.Paint("help")
 	return spread(" "+joinWithin(hints, m.dot(), m.size.X-ansi.StringWidth(help)-3), help, m.size.X-1)
 }

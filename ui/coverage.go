@@ -24,6 +24,8 @@ type coverageRow struct {
 	shot
 	kind         coverageKind
 	text, detail string
+	// write is a held write as the run knows it, before it was made safe to print.
+	write string
 }
 
 func (r coverageRow) lines(theme themes.Theme, width int, open bool) []string {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,6 +22,9 @@ type feed struct {
 	// shot is the latest picture. It stands in for steps that have none.
 	shot         shot
 	findingShots map[string]shot
+	// titles holds the title of each finding by its id.
+	titles   map[string]string
+	steering steering
 }
 
 // snapshot is the run at one moment.
@@ -33,7 +37,10 @@ type snapshot struct {
 	// findingShots holds the picture of each finding by its id.
 	findingShots map[string]shot
 
-	pages, held, modelCalls, tokens int
+	steering
+	// urls and writes are the pages found and the writes held.
+	urls, writes       []string
+	modelCalls, tokens int
 	// closed is set once no more records will come.
 	closed bool
 }
@@ -47,7 +54,7 @@ type shot struct {
 }
 
 func newFeed() *feed {
-	return &feed{done: make(chan struct{}), findingShots: map[string]shot{}}
+	return &feed{done: make(chan struct{}), findingShots: map[string]shot{}, titles: map[string]string{}}
 }
 
 func (f *feed) drain(records <-chan journal.Record) {
@@ -85,8 +92,13 @@ func (f *feed) add(record journal.Record) {
 		if finding := record.Finding; finding.Screenshot != at.path {
 			at = shot{step: finding.Step, url: finding.URL, path: finding.Screenshot}
 		}
-		f.findingShots[record.Finding.ID] = at
+		f.findingShots[record.Finding.ID], f.titles[record.Finding.ID] = at, record.Finding.Title
 		f.steps = append(f.steps, alertRow{findingRow{shot: at, finding: *record.Finding}})
+	case record.Steering != nil:
+		f.steering.add(*record.Steering)
+		if text := f.describe(*record.Steering); text != "" {
+			f.steps = append(f.steps, remarkRow{shot: at, text: clean(text)})
+		}
 	case record.Note != nil:
 		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.Note.Text)})
 	case record.End != nil && record.End.Message != "":
@@ -103,7 +115,7 @@ func (f *feed) add(record journal.Record) {
 			cover(controlSkipped, skip.Control, skip.Reason)
 		}
 		for _, write := range since(&f.run.HeldWrites, held) {
-			cover(writeHeld, write, "")
+			f.coverage = append(f.coverage, coverageRow{shot: at, kind: writeHeld, text: clean(write), write: write})
 		}
 		for _, address := range since(&f.run.Blocked, blocked) {
 			cover(navigationBlocked, address, "")
@@ -135,8 +147,8 @@ func (f *feed) take() (now snapshot, steps, coverage []row) {
 	steps, coverage, f.steps, f.coverage = f.steps, f.coverage, nil, nil
 	return snapshot{
 		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.shot,
-		findings: f.run.Findings(), findingShots: maps.Clone(f.findingShots),
-		pages: f.run.URLs.Len(), held: f.run.HeldWrites.Len(),
+		steering: f.steering, findings: slices.DeleteFunc(f.run.Findings(), f.steering.isMuted), findingShots: maps.Clone(f.findingShots),
+		urls: f.run.URLs.Items(), writes: f.run.HeldWrites.Items(),
 		modelCalls: f.run.ModelCalls, tokens: f.run.PromptTokens + f.run.CompletionTokens,
 		closed: closed,
 	}, steps, coverage

@@ -21,12 +21,14 @@ type findingRow struct {
 	shot
 	finding journal.Finding
 	start   string
+	// who names the personas that met it, in a group's list.
+	who string
 }
 
 // showFindings replaces the rows of l. A new finding may sort above the picked
 // one, so the pick follows its id.
 func showFindings(l *list, run snapshot) {
-	if l.picked {
+	if l.picked = l.picked && len(run.findings) > 0; l.picked {
 		id := l.rows[l.cursor].(findingRow).finding.ID
 		l.cursor = max(slices.IndexFunc(run.findings, func(f journal.Finding) bool { return f.ID == id }), 0)
 	}
@@ -43,6 +45,9 @@ func (r findingRow) lines(theme themes.Theme, width int, open bool) []string {
 		where := shortURL(finding.URL, r.start)
 		if len(finding.Places) > 1 {
 			where = journal.Count(len(finding.Places), "page")
+		}
+		if r.who != "" {
+			where = r.who
 		}
 		return []string{spread(severity+theme.Text.Paint(clean(finding.Title)), theme.Muted.Paint(ansi.Truncate(where, width/4, "…")), width)}
 	}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -54,6 +55,8 @@ type setup struct {
 	background color.Color
 	documents  []report.Document
 	reportErr  error
+	// personas makes it a focus group.
+	personas []string
 }
 
 // session is ui.Live on a pseudo-terminal, with an emulator at the other end.
@@ -62,6 +65,7 @@ type session struct {
 	dir      string
 	keyboard *os.File
 	records  chan journal.Record
+	personas map[string]chan journal.Record
 	finish   func()
 	abandon  func()
 
@@ -73,6 +77,8 @@ type session struct {
 	mu       sync.Mutex
 	emulator *vt.Emulator
 	output   bytes.Buffer
+	// commands has a line for each steering command so far.
+	commands []string
 }
 
 func must(t *testing.T, err error) {
@@ -99,7 +105,12 @@ func open(t *testing.T, with setup) *session {
 		t: t, dir: t.TempDir(), keyboard: keyboard, emulator: vt.NewEmulator(with.size.X, with.size.Y),
 		records: make(chan journal.Record), returned: make(chan struct{}),
 	}
-	s.finish = sync.OnceFunc(func() { close(s.records) })
+	s.finish = sync.OnceFunc(func() {
+		close(s.records)
+		for _, records := range s.personas {
+			close(records)
+		}
+	})
 	s.setSize(with.size)
 	must(t, imaging.Save(imaging.New(1280, 800, red), filepath.Join(s.dir, "red.png")))
 	must(t, imaging.Save(imaging.New(1280, 800, blue), filepath.Join(s.dir, "blue.png")))
@@ -121,12 +132,20 @@ func open(t *testing.T, with setup) *session {
 	go func() { _, _ = io.Copy(keyboard, s.emulator) }()
 	go func() { _, _ = io.Copy(s, keyboard) }()
 
+	members := []ui.Member{{Dir: s.dir, Records: s.records, Steer: s.steerer("")}}
+	if with.personas != nil {
+		members, s.personas = nil, map[string]chan journal.Record{}
+		for _, name := range with.personas {
+			s.personas[name] = make(chan journal.Record)
+			members = append(members, ui.Member{Name: name, Dir: s.dir, Records: s.personas[name], Steer: s.steerer(name)})
+		}
+	}
 	ctx, abandon := context.WithCancel(t.Context())
 	s.abandon = abandon
 	go func() {
 		defer close(s.returned)
 		s.err = ui.Live(ctx, ui.Options{
-			Dir: s.dir, Records: s.records, Preview: with.preview, Theme: with.theme, Terminal: terminal,
+			Members: members, Preview: with.preview, Theme: with.theme, Terminal: terminal,
 			Cancel: func() { s.cancels.Add(1) },
 			Reports: func() ([]report.Document, error) {
 				s.reports.Add(1)
@@ -176,6 +195,34 @@ func (s *session) send(records ...journal.Record) {
 			s.t.Error("the view stopped taking records")
 			return
 		}
+	}
+}
+
+// as directs send to one persona of the group.
+func (s *session) as(name string) *session {
+	return &session{t: s.t, records: s.personas[name]}
+}
+
+func (s *session) steerer(name string) func(journal.Steering) {
+	return func(command journal.Steering) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.commands = append(s.commands, fmt.Sprintf("%s:%s:%s:%d", name, command.Kind, command.Text, command.Step))
+	}
+}
+
+// steered waits for exactly these commands since it was last called.
+func (s *session) steered(want ...string) {
+	s.t.Helper()
+	var got []string
+	s.until(fmt.Sprint(want), func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		got, s.commands = append(got, s.commands...), nil
+		return len(got) >= len(want)
+	})
+	if !slices.Equal(got, want) {
+		s.t.Fatalf("got the commands %q, want %q", got, want)
 	}
 }
 

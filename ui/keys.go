@@ -8,9 +8,11 @@ import (
 )
 
 type keyMap struct {
-	next, previous, jump, zoom              key.Binding
-	up, down, pageUp, pageDown, first, last key.Binding
-	back, reports, help, quit, interrupt    key.Binding
+	next, previous, jump, zoom                             key.Binding
+	up, down, pageUp, pageDown, first, last                key.Binding
+	back, reports, help, quit, interrupt                   key.Binding
+	grid, nextTab, previousTab                             key.Binding
+	pause, step, hint, followUp, allow, refuse, mark, mute key.Binding
 }
 
 func newKeyMap() keyMap {
@@ -20,7 +22,7 @@ func newKeyMap() keyMap {
 	return keyMap{
 		next:      bind("tab → l", "next pane or report", "tab", "right", "l"),
 		previous:  bind("shift+tab ← h", "previous pane or report", "shift+tab", "left", "h"),
-		jump:      bind("1 2 3 4", "go to a pane or report", "1", "2", "3", "4"),
+		jump:      bind("1 to 9", "go to a pane or report", "1", "2", "3", "4", "5", "6", "7", "8", "9"),
 		zoom:      bind("z enter", "zoom the pane", "z", "enter"),
 		up:        bind("↑ k", "up; shows that row's screenshot", "up", "k"),
 		down:      bind("↓ j", "down", "down", "j"),
@@ -33,6 +35,19 @@ func newKeyMap() keyMap {
 		help:      bind("?", "this help", "?"),
 		quit:      bind("q", "stop and read the reports; then quit", "q"),
 		interrupt: bind("ctrl+c", "stop, save the reports and quit", "ctrl+c"),
+
+		grid:        bind("0", "all personas side by side", "0"),
+		nextTab:     bind("]", "next persona", "]"),
+		previousTab: bind("[", "previous persona", "["),
+
+		pause:    bind("p", "pause or go on", "p"),
+		step:     bind("s", "take one step", "s"),
+		hint:     bind("i", "give the model a hint", "i"),
+		followUp: bind("f", "add a follow-up task", "f"),
+		allow:    bind("a", "allow a held write", "a"),
+		refuse:   bind("n", "keep holding it", "n"),
+		mark:     bind("m", "mark step as a finding", "m"),
+		mute:     bind("x", "mute the picked finding", "x"),
 	}
 }
 
@@ -44,19 +59,22 @@ func (k keyMap) all() []key.Binding {
 }
 
 func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
+	m.notice = ""
 	switch {
 	case key.Matches(msg, m.keys.interrupt):
-		if m.interrupted || m.run.closed {
+		if m.interrupted || m.all.closed {
 			return tea.Quit
 		}
 		m.interrupted, m.leaving, m.helping = true, true, false
 		m.stop()
+	case m.prompt.open():
+		return m.typeInPrompt(msg)
 	case m.helping:
 		m.helping = false
 	case key.Matches(msg, m.keys.help):
 		m.helping = true
 	case key.Matches(msg, m.keys.quit):
-		if m.run.closed {
+		if m.all.closed {
 			return tea.Quit
 		}
 		m.leaving = m.stopping
@@ -67,6 +85,7 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 		m.reading = false
 	case m.reading:
 		m.reader.press(msg, m.keys)
+	case m.pressToSteer(msg), m.pressInGroup(msg):
 	default:
 		m.pressInPanes(msg)
 	}
@@ -85,6 +104,7 @@ func (m *model) pressInPanes(msg tea.KeyPressMsg) {
 	case key.Matches(msg, m.keys.zoom):
 		m.zoomed = !m.zoomed
 	case key.Matches(msg, m.keys.back):
+		m.inGrid = m.isGroup() && !l.picked && !m.zoomed
 		l.picked = l.picked && m.zoomed
 		m.zoomed = false
 	case key.Matches(msg, m.keys.up):
@@ -104,6 +124,9 @@ func (m *model) pressInPanes(msg tea.KeyPressMsg) {
 
 func (m *model) point(msg tea.MouseMsg) {
 	mouse := msg.Mouse()
+	if m.pointInGroup(mouse) {
+		return
+	}
 	target, ok := m.layout.paneAt(image.Pt(mouse.X, mouse.Y))
 	if !ok {
 		return
@@ -129,7 +152,9 @@ func (m *model) cycleFocus(by pane) {
 	m.setFocus(target)
 }
 
-func (m *model) has(p pane) bool { return p != picturePane || m.options.Preview != previewOff }
+func (m *model) has(p pane) bool {
+	return p < paneCount && (p != picturePane || m.options.Preview != previewOff)
+}
 
 // setFocus lets go of the pick in the list that it leaves. The picture pane has
 // no list and steers the last one, so that a picked row's picture can be zoomed.
@@ -146,5 +171,5 @@ func (m *model) setFocus(target pane) {
 
 func (m *model) focusedList() *list { return &m.lists[m.steered] }
 
-// digit counts the keys 1 to 4 from zero.
+// digit counts the keys 1 to 9 from zero.
 func digit(msg tea.KeyPressMsg) int { return int(msg.String()[0] - '1') }

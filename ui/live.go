@@ -26,6 +26,8 @@ var ErrInterrupted = errors.New("interrupted")
 const (
 	previewAuto = "auto"
 	previewOff  = "off"
+	// A key waits for the next redraw, which at the usual 60 is 16 ms alone.
+	redrawsPerSecond = 120
 )
 
 // Previews lists the values of Options.Preview.
@@ -33,15 +35,24 @@ func Previews() []string {
 	return []string{previewAuto, string(picture.Sixel), string(picture.Blocks), string(picture.ASCII), previewOff}
 }
 
-// Options connects the live view to a run.
-type Options struct {
-	// Dir is the run's folder, which holds the screenshots.
-	Dir string
+// Member is one run in the view: the only one, or a persona of a focus group.
+type Member struct {
+	// Name labels the persona. Dir is its folder, which holds the screenshots.
+	Name, Dir string
 	// Records must be closed by the run when it has ended.
 	Records <-chan journal.Record
-	// Cancel asks the run to stop. It must not block.
+	// Steer passes a command to the run, and must not block. If it is nil, the
+	// run can only be watched.
+	Steer func(journal.Steering)
+}
+
+// Options connects the live view to a run or a focus group.
+type Options struct {
+	// Members has at least one entry. Several get a tab each, and a grid.
+	Members []Member
+	// Cancel asks every run to stop. It must not block.
 	Cancel func()
-	// Reports writes the reports, once Records is closed.
+	// Reports writes the reports, once every Records is closed.
 	Reports func() ([]report.Document, error)
 	// Preview is one of Previews; empty is auto.
 	Preview string
@@ -53,36 +64,41 @@ type Options struct {
 
 // Live shows the run and then its reports, until the user quits.
 //
-// However it ends, it has restored the terminal, read Records to the end and
+// However it ends, it has restored the terminal, read all Records to the end and
 // called Reports exactly once. After Ctrl-C during the run, or when ctx is
 // done, it cancels the run and returns without showing the reports. The error
 // matches ErrInterrupted for Ctrl-C and wraps any error of Reports. The end of
 // ctx is no error, and signals are left to the caller.
 func Live(ctx context.Context, options Options) error {
-	options.Preview = cmp.Or(options.Preview, previewAuto)
 	options.Cancel = sync.OnceFunc(options.Cancel)
 	options.Reports = sync.OnceValues(options.Reports)
 
-	feed := newFeed()
-	go feed.drain(options.Records)
-	err := show(ctx, options, feed)
-	if !feed.closed() {
-		options.Cancel()
+	var tabs []*tab
+	for _, member := range options.Members {
+		t := newTab(member.Name, picture.Folder(member.Dir))
+		t.steer = member.Steer
+		go t.feed.drain(member.Records)
+		tabs = append(tabs, t)
 	}
-	<-feed.done
+	err := show(ctx, newModel(options, tabs))
+	for _, t := range tabs {
+		if !t.feed.closed() {
+			options.Cancel()
+		}
+		<-t.feed.done
+	}
 	_, reportErr := options.Reports()
 	return errors.Join(err, reportErr)
 }
 
-func show(ctx context.Context, options Options, feed *feed) error {
+func show(ctx context.Context, view *model) error {
+	options, screen := view.options, view.screen
 	if !slices.Contains(Previews(), options.Preview) {
 		return fmt.Errorf("there is no preview called %q; choose from %s", options.Preview, strings.Join(Previews(), ", "))
 	}
-	screen := &screen{File: cmp.Or(options.Terminal, os.Stdout)}
-	view := newModel(options, feed, screen)
 	program := tea.NewProgram(view,
 		tea.WithInput(cmp.Or(options.Terminal, os.Stdin)), tea.WithOutput(screen),
-		tea.WithColorProfile(colourProfile(screen)), tea.WithoutSignalHandler())
+		tea.WithColorProfile(colourProfile(screen)), tea.WithoutSignalHandler(), tea.WithFPS(redrawsPerSecond))
 	defer context.AfterFunc(ctx, func() { program.Send(abandonMsg{}) })()
 
 	if _, err := program.Run(); err != nil {

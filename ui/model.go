@@ -1,11 +1,14 @@
 package ui
 
 import (
+	"cmp"
 	"image"
+	"os"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui/picture"
@@ -27,34 +30,45 @@ type (
 // model is the whole live view.
 type model struct {
 	options  Options
-	feed     *feed
+	screen   *screen
 	keys     keyMap
 	theme    themes.Theme
 	terminal terminal
 
-	run  snapshot
+	// tab is the persona in front or, in the grid, the one that is picked.
+	*tab
+	tabs []*tab
+	// all is every persona's run added up.
+	all  snapshot
 	now  time.Time
 	size image.Point
 
-	layout  layout
-	lists   [paneCount]list
-	preview preview
-	reader  reader
+	layout layout
+	// cards is set while the grid is in view.
+	cards  []card
+	prompt prompt
+	// notice answers the last key in the footer, until the next one.
+	notice string
+	reader reader
 	// steered is the list that the keys move in.
-	focus, steered           pane
-	zoomed, helping, reading bool
+	focus, steered                   pane
+	zoomed, helping, reading, inGrid bool
 
 	// stopping is set once the run was told to stop, and leaving if the view is
 	// to close with it.
 	stopping, leaving, interrupted bool
 }
 
-func newModel(options Options, feed *feed, screen *screen) *model {
+func newModel(options Options, tabs []*tab) *model {
+	options.Preview = cmp.Or(options.Preview, previewAuto)
 	m := &model{
-		options: options, feed: feed, keys: newKeyMap(), theme: options.Theme.For(true), terminal: newTerminal(),
-		preview: preview{screen: screen}, focus: stepsPane, steered: stepsPane,
+		options: options, keys: newKeyMap(), theme: themes.For(true), terminal: newTerminal(),
+		screen: &screen{File: cmp.Or(options.Terminal, os.Stdout)},
+		tab:    tabs[0], tabs: tabs, inGrid: len(tabs) > 1, focus: stepsPane, steered: stepsPane,
 	}
-	m.lists[stepsPane].stream, m.lists[coveragePane].stream = true, true
+	for _, t := range tabs {
+		m.screen.overlays = append(m.screen.overlays, &t.preview.overlay)
+	}
 	return m
 }
 
@@ -63,7 +77,7 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := m.terminal.learn(msg, m.preview.screen.Fd())
+	cmd := m.terminal.learn(msg, m.screen.Fd())
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(msg.Width, msg.Height)
@@ -73,39 +87,40 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.press(msg)
 	case tea.MouseClickMsg, tea.MouseWheelMsg:
 		m.point(msg.(tea.MouseMsg))
+	case tea.PasteMsg:
+		cmd = m.typeInPrompt(msg)
 	case frameMsg:
 		cmd = m.catchUp(time.Time(msg))
 	case drawnMsg:
-		cmd = m.preview.receive(msg)
+		cmd = msg.to.receive(msg)
 	case reportsMsg:
 		m.reader.open(msg.documents, msg.err)
-		m.reading = m.reader.ready()
+		m.reading, m.prompt = m.reader.ready(), prompt{}
 	case typesetMsg:
 		m.reader.receive(msg)
 	case abandonMsg:
 		m.leaving = true
 		m.stop()
 	}
-	if m.leaving && m.run.closed {
+	if m.leaving && m.all.closed {
 		return m, tea.Quit
 	}
 	return m, tea.Batch(cmd, m.arrange())
 }
 
 func (m *model) stop() {
-	if !m.run.closed {
+	if !m.all.closed {
 		m.stopping = true
 		m.options.Cancel()
 	}
 }
 
 func (m *model) catchUp(now time.Time) tea.Cmd {
-	run, steps, coverage := m.feed.take()
-	m.run, m.now = run, now
-	m.lists[stepsPane].extend(steps)
-	m.lists[coveragePane].extend(coverage)
-	showFindings(&m.lists[findingsPane], run)
-	if !run.closed {
+	for _, t := range m.tabs {
+		t.catchUp()
+	}
+	m.all, m.now = merge(m.tabs, now), now
+	if !m.all.closed {
 		return tea.Tick(frameEvery, func(now time.Time) tea.Msg { return frameMsg(now) })
 	}
 	return func() tea.Msg {
@@ -124,36 +139,52 @@ func (m *model) body() image.Rectangle {
 
 // arrange lays out the panes and starts whatever drawing they now need.
 func (m *model) arrange() tea.Cmd {
-	m.layout = layout{}
-	cell, viewport := m.terminal.cellOrUsual(), m.run.start.Viewport
-	if !m.tooSmall() && !m.helping && !m.reading {
-		a := arrangement{body: m.body(), focus: m.focus, zoomed: m.zoomed}
-		if m.has(picturePane) {
-			a.shape = usualShape * float64(cell.X) / float64(cell.Y)
-			if viewport.Width > 0 && viewport.Height > 0 {
-				a.shape = float64(viewport.Height*cell.X) / float64(viewport.Width*cell.Y)
-			}
+	m.layout, m.cards = layout{}, nil
+	areas := map[*tab]image.Rectangle{}
+	switch {
+	case m.tooSmall() || m.helping || m.reading:
+	case m.inGrid:
+		m.cards = m.deal()
+		for _, c := range m.cards {
+			areas[c.tab] = c.picture
 		}
-		m.layout = a.arrange()
+	default:
+		m.layout = arrangement{body: m.body(), focus: m.focus, zoomed: m.zoomed, shape: m.shape(m.run.start.Viewport)}.arrange()
+		areas[m.tab] = m.layout[picturePane].Inset(1)
 	}
 
-	request := picture.Request{
-		Dir: m.options.Dir, Viewport: viewport, Mode: m.terminal.mode(m.options.Preview), Cell: cell,
-		MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours, TrueColour: m.terminal.trueColour,
+	cmds := []tea.Cmd{m.reader.want(m.theme, m.body().Size())}
+	for _, t := range m.tabs {
+		request := picture.Request{
+			Viewport: t.run.start.Viewport, Mode: m.terminal.mode(m.options.Preview), Cell: m.terminal.cellOrUsual(),
+			MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours, TrueColour: m.terminal.trueColour,
+		}
+		at, picked := m.shotOf(t)
+		t.preview.crowd = len(areas)
+		cmds = append(cmds, t.preview.want(at, request, areas[t], picked || t.run.closed))
 	}
-	return tea.Batch(
-		m.preview.want(m.shot(), request, m.layout[picturePane].Inset(1), m.focusedList().picked || m.run.closed),
-		m.reader.want(m.theme, m.body().Size()),
-	)
+	return tea.Batch(cmds...)
 }
 
 // usualShape is a page's height over its width until the run has said.
 const usualShape = 10.0 / 16
 
-// shot is the picture of the picked row, or else the latest.
-func (m *model) shot() shot {
-	if l := m.focusedList(); l.picked {
-		return l.rows[l.cursor].picture()
+// shape is the rows that a picture takes for each column, or 0 with no pictures.
+func (m *model) shape(viewport browser.Size) float64 {
+	cell, shape := m.terminal.cellOrUsual(), usualShape
+	if !m.has(picturePane) {
+		return 0
 	}
-	return m.run.shot
+	if viewport.Width > 0 && viewport.Height > 0 {
+		shape = float64(viewport.Height) / float64(viewport.Width)
+	}
+	return shape * float64(cell.X) / float64(cell.Y)
+}
+
+// shotOf gives the picture of the picked row, or else the latest.
+func (m *model) shotOf(t *tab) (at shot, picked bool) {
+	if l := &t.lists[m.steered]; l.picked && !m.inGrid {
+		return l.rows[l.cursor].picture(), true
+	}
+	return t.run.shot, false
 }

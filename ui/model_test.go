@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -20,7 +19,7 @@ import (
 
 // idleModel is a view whose commands are never run, so it needs no terminal.
 func idleModel(preview string) *model {
-	return newModel(Options{Preview: preview, Cancel: func() {}}, newFeed(), &screen{File: os.Stdout})
+	return newModel(Options{Preview: preview, Cancel: func() {}}, []*tab{newTab("", nil)})
 }
 
 func stepSaying(n int, text string) journal.Record {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"image"
+	"io/fs"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -21,7 +22,10 @@ const (
 // preview draws one picture at a time, outside the event loop, and skips the
 // pictures that it has no time for.
 type preview struct {
-	screen *screen
+	files   fs.FS
+	overlay overlay
+	// crowd is how many previews are in view, sharing the processor.
+	crowd int
 	// area is the cells that it may fill; it is empty while the pane is hidden.
 	area image.Rectangle
 
@@ -34,6 +38,7 @@ type preview struct {
 }
 
 type drawnMsg struct {
+	to      *preview
 	at      shot
 	request picture.Request
 	picture picture.Picture
@@ -62,18 +67,18 @@ func (p *preview) want(at shot, request picture.Request, area image.Rectangle, u
 	}
 	p.busy = true
 	return func() tea.Msg {
-		drawn, err := picture.Draw(request)
-		return drawnMsg{at: at, request: request, picture: drawn, err: err, took: time.Since(now)}
+		drawn, err := picture.Draw(p.files, request)
+		return drawnMsg{to: p, at: at, request: request, picture: drawn, err: err, took: time.Since(now)}
 	}
 }
 
 func (p *preview) clear() {
 	p.shown, p.picture = picture.Request{}, picture.Picture{}
-	p.screen.hold("", image.Point{})
+	p.overlay.hold("", image.Point{})
 }
 
 func (p *preview) receive(msg drawnMsg) tea.Cmd {
-	p.busy, p.restUntil = false, time.Now().Add(min(restFactor*msg.took, maxRest))
+	p.busy, p.restUntil = false, time.Now().Add(min(restFactor*msg.took, maxRest)*time.Duration(p.crowd))
 	if msg.err != nil {
 		p.failed, p.retryAt = msg.request, time.Now().Add(retryAfter)
 		if msg.request == p.wanted {
@@ -85,11 +90,11 @@ func (p *preview) receive(msg drawnMsg) tea.Cmd {
 		return nil
 	}
 	p.shown, p.picture, p.caption = msg.request, msg.picture, msg.at
-	p.screen.hold(p.picture.Sixel, p.area.Min.Add(p.margin()))
+	p.overlay.hold(p.picture.Sixel, p.area.Min.Add(p.margin()))
 	if p.picture.Sixel == "" {
 		return nil
 	}
-	return tea.Raw(p.screen)
+	return tea.Raw(&p.overlay)
 }
 
 func (p *preview) margin() image.Point { return p.area.Size().Sub(p.picture.Size).Div(2) }

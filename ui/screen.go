@@ -12,38 +12,46 @@ import (
 	"github.com/peruse/peruse/ui/picture"
 )
 
-// screen is the terminal as Bubble Tea writes to it, with a sixel on top.
-// Bubble Tea knows nothing of the sixel and sees only filler in its place, so
-// screen paints it again after any frame that rewrote some of the filler.
+// screen is the terminal as Bubble Tea writes to it, with sixels on top.
+// Bubble Tea knows nothing of them and sees only filler in their place, so
+// screen paints them again after any frame that rewrote some of the filler.
 type screen struct {
 	term.File
+	overlays []*overlay
+}
 
+func (s *screen) Write(frame []byte) (int, error) {
+	n, err := s.File.Write(frame)
+	if bytes.Contains(frame, []byte(picture.Filler)) {
+		for _, o := range s.overlays {
+			if err == nil {
+				_, err = io.WriteString(s.File, o.String())
+			}
+		}
+	}
+	return n, err
+}
+
+// overlay is one sixel at its place on the screen.
+type overlay struct {
 	mu    sync.Mutex
 	sixel string
 }
 
 // hold sets the sixel whose top left corner is at the given cell.
-func (s *screen) hold(sixel string, at image.Point) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.sixel = ""
+func (o *overlay) hold(sixel string, at image.Point) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.sixel = ""
 	if sixel != "" {
-		s.sixel = ansi.SaveCursor + ansi.CursorPosition(at.X+1, at.Y+1) + sixel + ansi.RestoreCursor
+		o.sixel = ansi.SaveCursor + ansi.CursorPosition(at.X+1, at.Y+1) + sixel + ansi.RestoreCursor
 	}
 }
 
 // String paints the sixel. Given to tea.Raw, it is called in the event loop, so
 // that a late command cannot paint a picture that has been put away since.
-func (s *screen) String() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.sixel
-}
-
-func (s *screen) Write(frame []byte) (int, error) {
-	n, err := s.File.Write(frame)
-	if err == nil && bytes.Contains(frame, []byte(picture.Filler)) {
-		_, err = io.WriteString(s.File, s.String())
-	}
-	return n, err
+func (o *overlay) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.sixel
 }

@@ -125,3 +125,27 @@ type alertRow struct{ findingRow }
 func (r alertRow) lines(theme themes.Theme, width int, _ bool) []string {
 	return signed(theme.Severity(r.finding.Severity), stepIndent, findingSign, clean(string(r.finding.Severity)+": "+r.finding.Title), width, 2)
 }
+
+// logRow is a row of the steps, which a card of the grid shows in one line.
+type logRow interface {
+	gist(theme themes.Theme) string
+}
+
+func (r stepRow) gist(theme themes.Theme) string {
+	verb, rest, _ := strings.Cut(r.action, " ")
+	colour := theme.Accent
+	if r.failed || !r.changed {
+		colour = theme.Muted
+	}
+	// A card is narrow, and a control's name says more than its role.
+	if quote := strings.IndexByte(rest, '"'); quote > 0 {
+		rest = rest[quote:]
+	}
+	return colour.Bold(verb) + " " + theme.Text.Paint(rest)
+}
+
+func (r remarkRow) gist(theme themes.Theme) string { return theme.Link.Paint("● " + r.text) }
+
+func (r alertRow) gist(theme themes.Theme) string {
+	return theme.Severity(r.finding.Severity).Paint(findingSign + " " + clean(r.finding.Title))
+}

@@ -21,6 +21,9 @@ func (m *model) View() tea.View {
 		body = m.helpView()
 	case m.reading:
 		body = m.reader.view(m.theme, m.body().Size())
+	case m.inGrid:
+		view.MouseMode = tea.MouseModeCellMotion
+		body = m.gridView()
 	default:
 		// Only the panes take the mouse, so that a report's text can be selected.
 		view.MouseMode = tea.MouseModeCellMotion
@@ -65,7 +68,7 @@ func (m *model) paneView(p pane, size image.Point) []string {
 	l := &m.lists[p]
 	lines := l.view(m.theme, size.X-2, size.Y-2, m.zoomed)
 	if p == findingsPane {
-		b.title += m.severityCounts()
+		b.title += m.severityCounts(m.run.findings)
 	}
 	switch {
 	case len(l.rows) == 0:
@@ -80,7 +83,7 @@ func (m *model) paneView(p pane, size image.Point) []string {
 
 func (m *model) emptyText(p pane) string {
 	switch {
-	case m.run.pages == 0 && m.run.closed:
+	case len(m.run.urls) == 0 && m.run.closed:
 		return "Nothing was checked"
 	case p == findingsPane && m.run.closed:
 		return "No findings"

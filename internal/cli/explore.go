@@ -39,7 +39,7 @@ func explore(ctx context.Context, command session.Command, settings config.Setti
 		defer func() { _ = opened.Close() }() // each record is already on disk
 		_, runErr = opened.Run(runCtx)
 	}()
-	documents, showErr := show(ctx, settings, opened.Dir(), records, cancel)
+	documents, showErr := show(ctx, settings, ui.Member{Dir: opened.Dir(), Records: records}, cancel)
 
 	run, err := journal.Load(opened.Dir())
 	if err != nil {
@@ -102,14 +102,14 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 	}, nil
 }
 
-// show follows the run until records is closed, and writes its reports.
-func show(ctx context.Context, settings config.Settings, dir string, records <-chan journal.Record, cancel func()) ([]report.Document, error) {
-	writeReports := sync.OnceValues(func() ([]report.Document, error) { return report.Write(dir, settings.Report) })
+// show follows the run until its records end, and writes its reports.
+func show(ctx context.Context, settings config.Settings, run ui.Member, cancel func()) ([]report.Document, error) {
+	writeReports := sync.OnceValues(func() ([]report.Document, error) { return report.Write(run.Dir, settings.Report) })
 	if !interactive(settings) {
-		ui.Plain(proseOutput(settings), records, settings.Verbose)
+		ui.Plain(proseOutput(settings), run.Records, settings.Verbose)
 		return writeReports()
 	}
-	err := ui.Live(ctx, ui.Options{Dir: dir, Records: records, Cancel: cancel, Reports: writeReports, Preview: settings.Preview, Theme: settings.Theme})
+	err := ui.Live(ctx, ui.Options{Members: []ui.Member{run}, Cancel: cancel, Reports: writeReports, Preview: settings.Preview, Theme: settings.Theme})
 	if err != nil && !errors.Is(err, ui.ErrInterrupted) && ctx.Err() == nil {
 		documents, _ := writeReports() // err holds its error
 		return documents, err

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"io/fs"
 	"math"
 	"os"
 
@@ -27,8 +28,8 @@ const (
 // Request says what to draw and in how much room. Equal requests give equal
 // pictures.
 type Request struct {
-	// Path is relative to Dir, and cannot lead out of it.
-	Dir, Path string
+	// Path names the screenshot among the run's files.
+	Path string
 	// Target is marked unless it is empty. It is in the units of Viewport.
 	Target   browser.Box
 	Viewport browser.Size
@@ -51,9 +52,15 @@ type Picture struct {
 	Sixel string
 }
 
+// Folder is the files in a directory. No name or link leads out of it.
+type Folder string
+
+// Open implements fs.FS.
+func (f Folder) Open(name string) (fs.File, error) { return os.OpenInRoot(string(f), name) }
+
 // Draw reads the screenshot and fits it into the room, keeping its shape.
-func Draw(request Request) (Picture, error) {
-	file, err := os.OpenInRoot(request.Dir, request.Path)
+func Draw(files fs.FS, request Request) (Picture, error) {
+	file, err := files.Open(request.Path)
 	if err != nil {
 		return Picture{}, err
 	}
