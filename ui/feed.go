@@ -2,7 +2,6 @@ package ui
 
 import (
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -147,7 +146,7 @@ func (f *feed) take() (now snapshot, steps, coverage []row) {
 	steps, coverage, f.steps, f.coverage = f.steps, f.coverage, nil, nil
 	return snapshot{
 		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.shot,
-		steering: f.steering, findings: slices.DeleteFunc(f.run.Findings(), f.steering.isMuted), findingShots: maps.Clone(f.findingShots),
+		steering: f.steering, findings: f.run.Findings(), findingShots: maps.Clone(f.findingShots),
 		urls: f.run.URLs.Items(), writes: f.run.HeldWrites.Items(),
 		modelCalls: f.run.ModelCalls, tokens: f.run.PromptTokens + f.run.CompletionTokens,
 		closed: closed,

@@ -19,16 +19,16 @@ type steering struct {
 	paused bool
 	// asking is the held write that the run is waiting for an answer about.
 	asking string
-	// Both only grow, so a snapshot may share them with the feed.
-	muted, allowed []string
+	// allowed only grows, so a snapshot may share it with the feed.
+	allowed []string
 }
 
 func (s *steering) add(command journal.Steering) {
 	switch command.Kind {
-	case journal.Pause, journal.StepOnce:
+	case journal.Pause:
 		s.paused = true
-	case journal.Resume:
-		s.paused, s.asking = false, ""
+	case journal.Resume, journal.StepOnce:
+		s.paused, s.asking = command.Kind == journal.StepOnce, ""
 	case journal.Asking:
 		s.paused, s.asking = true, command.Text
 	case journal.Allow:
@@ -36,13 +36,9 @@ func (s *steering) add(command journal.Steering) {
 		if command.Text == s.asking {
 			s.paused, s.asking = false, ""
 		}
-	case journal.Mute:
-		s.muted = append(s.muted, command.Text)
 	default:
 	}
 }
-
-func (s *steering) isMuted(finding journal.Finding) bool { return slices.Contains(s.muted, finding.ID) }
 
 // describe words a command for the steps. It is empty if the header says enough.
 func (f *feed) describe(command journal.Steering) string {

@@ -39,7 +39,7 @@ func explore(ctx context.Context, command session.Command, settings config.Setti
 		defer func() { _ = opened.Close() }() // each record is already on disk
 		_, runErr = opened.Run(runCtx)
 	}()
-	documents, showErr := show(ctx, settings, ui.Member{Dir: opened.Dir(), Records: records}, cancel)
+	documents, showErr := show(ctx, settings, ui.Member{Dir: opened.Dir(), Records: records, Steer: opened.Steer}, cancel)
 
 	run, err := journal.Load(opened.Dir())
 	if err != nil {
