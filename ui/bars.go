@@ -152,14 +152,17 @@ func (m *model) footer() string {
 		hint(true, "any key", "closes the help")
 		return " " + hints[0]
 	}
+	if m.reading {
+		return m.readerFooter()
+	}
 	if line := m.question(); line != "" {
 		return fit(" "+line, m.size.X-1)
 	}
-	panes, grid := !m.reading && !m.inGrid, !m.reading && m.inGrid
+	panes, grid := !m.inGrid, m.inGrid
 	hint(!m.all.closed && !m.stopping, "q", "stop")
 	hint(m.all.closed || m.stopping, "q", "quit")
-	hint(!m.reading && m.reader.ready(), "r", "reports")
-	steering := !m.reading && len(m.listeners()) > 0
+	hint(m.reader.ready(), "r", "reports")
+	steering := len(m.listeners()) > 0
 	hint(steering && !m.inView().paused, "p", "pause")
 	hint(steering && m.inView().paused, "p", "go on")
 	hint(steering && m.inView().paused, "s", "step")
@@ -169,13 +172,10 @@ func (m *model) footer() string {
 	hint(grid, "enter", "open")
 	hint(panes && m.isGroup(), "0", "all")
 	hint(panes && m.isGroup(), "[ ]", "persona")
-	hint(m.reading, "r", "panes")
 	hint(panes && m.zoomed, "esc", "unzoom")
 	hint(panes && !m.zoomed && m.focusedList().picked, "esc", "follow")
 	hint(panes, "tab", "pane")
-	hint(m.reading && len(m.reader.documents) > 1, "tab", "next report")
 	hint(panes, "↑↓", "pick")
-	hint(m.reading, "↑↓", "scroll")
 	hint(panes && !m.zoomed, "z", "zoom")
 	hint(panes && m.layout[coveragePane].Empty() && !m.zoomed, "4", "coverage")
 	hint(steering && m.run.start.Model != "", "i", "hint")

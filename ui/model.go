@@ -62,7 +62,7 @@ type model struct {
 func newModel(options Options, tabs []*tab) *model {
 	options.Preview = cmp.Or(options.Preview, previewAuto)
 	m := &model{
-		options: options, keys: newKeyMap(), theme: themes.For(true), terminal: newTerminal(),
+		options: options, keys: newKeyMap(), theme: options.Theme.For(true), terminal: newTerminal(),
 		screen: &screen{File: cmp.Or(options.Terminal, os.Stdout)},
 		tab:    tabs[0], tabs: tabs, inGrid: len(tabs) > 1, focus: stepsPane, steered: stepsPane,
 	}
@@ -77,6 +77,9 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if cmd, taken := m.readerTakes(msg); taken {
+		return m, tea.Batch(cmd, m.arrange())
+	}
 	cmd := m.terminal.learn(msg, m.screen.Fd())
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:

@@ -3,10 +3,12 @@ package ui
 import (
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
@@ -25,12 +27,30 @@ type reader struct {
 	tab       int
 	// pages holds the typeset lines of each document, and offsets the first
 	// line in view.
-	pages   [][]string
+	pages   []page
 	offsets []int
 	height  int
 	// typesetFor is what pages was made for, or is being made for while busy.
 	typesetFor typesetting
 	busy       bool
+
+	search search
+	// finding is the id of the finding that f last went to.
+	finding string
+	prompt  readerPrompt
+}
+
+// page is a typeset document.
+type page struct {
+	lines []string
+	// plain is the lines without their colours, joined by line breaks.
+	plain   string
+	anchors []anchor
+}
+
+func newPage(lines []string) page {
+	plain := ansi.Strip(strings.Join(lines, "\n"))
+	return page{lines: lines, plain: plain, anchors: anchorsIn(plain)}
 }
 
 type typesetting struct {
@@ -38,14 +58,14 @@ type typesetting struct {
 	width int
 }
 
-type typesetMsg [][]string
+type typesetMsg []page
 
 func (r *reader) open(documents []report.Document, err error) {
 	if err != nil {
 		problem := report.Document{Title: "Error", Markdown: "# The reports could not be written\n\n" + inert.Markdown(err.Error())}
 		documents = append([]report.Document{problem}, documents...)
 	}
-	r.documents, r.pages, r.offsets = documents, make([][]string, len(documents)), make([]int, len(documents))
+	r.documents, r.pages, r.offsets = documents, make([]page, len(documents)), make([]int, len(documents))
 }
 
 func (r *reader) ready() bool { return len(r.documents) > 0 }
@@ -62,7 +82,7 @@ func (r *reader) want(theme themes.Theme, size image.Point) tea.Cmd {
 	return func() tea.Msg {
 		pages := make(typesetMsg, len(documents))
 		for i, document := range documents {
-			pages[i] = typeset(document, wanted.theme, wanted.width)
+			pages[i] = newPage(typeset(document, wanted.theme, wanted.width))
 		}
 		return pages
 	}
@@ -70,9 +90,10 @@ func (r *reader) want(theme themes.Theme, size image.Point) tea.Cmd {
 
 func (r *reader) receive(pages typesetMsg) {
 	for i, page := range pages {
-		r.offsets[i] = r.offsets[i] * len(page) / max(len(r.pages[i]), 1)
+		r.offsets[i] = r.offsets[i] * len(page.lines) / max(len(r.pages[i].lines), 1)
 	}
 	r.pages, r.busy = pages, false
+	r.search.find(r.search.query, pages)
 }
 
 func (r *reader) press(msg tea.KeyPressMsg, keys keyMap) {
@@ -95,15 +116,20 @@ func (r *reader) press(msg tea.KeyPressMsg, keys keyMap) {
 	case key.Matches(msg, keys.first):
 		r.offsets[r.tab] = 0
 	case key.Matches(msg, keys.last):
-		r.scroll(len(r.pages[r.tab]))
+		r.scroll(len(r.pages[r.tab].lines))
 	}
 }
 
-func (r *reader) scroll(by int) { r.offsets[r.tab] = r.within(r.within(r.offsets[r.tab]) + by) }
+func (r *reader) scroll(by int) { r.offsets[r.tab] = r.within(r.top() + by) }
 
 func (r *reader) within(offset int) int {
-	return max(min(offset, len(r.pages[r.tab])-r.height), 0)
+	return max(min(offset, len(r.pages[r.tab].lines)-r.height), 0)
 }
+
+// top is the first line in view.
+func (r *reader) top() int { return r.within(r.offsets[r.tab]) }
+
+func (r *reader) shows(line int) bool { return line >= r.top() && line < r.top()+r.height }
 
 func (r *reader) view(theme themes.Theme, size image.Point) []string {
 	tabs := make([]string, len(r.documents))
@@ -114,16 +140,28 @@ func (r *reader) view(theme themes.Theme, size image.Point) []string {
 		}
 	}
 	b := box{theme: theme, size: size, title: strings.Join(tabs, " ")}
-	page, offset := r.pages[r.tab], r.within(r.offsets[r.tab])
+	page, offset := r.pages[r.tab].lines, r.top()
 	if page == nil {
 		return b.message("Laying out the report…")
 	}
 	end := min(offset+r.height, len(page))
 	b.status = theme.Muted.Paint(fmt.Sprintf("%d%%", 100*end/len(page)))
-	margin := spaces((size.X - 2 - r.typesetFor.width) / 2)
+	if found := r.search.status(theme); found != "" {
+		b.status = found + theme.Border.Paint(" · ") + b.status
+	}
+	margin := spaces((size.X-2-r.typesetFor.width)/2 - readerMargin)
+	current, hasFinding := r.currentFinding()
 	var lines []string
-	for _, line := range page[offset:end] {
-		lines = append(lines, margin+line)
+	for n := offset; n < end; n++ {
+		gutter := spaces(readerMargin)
+		if hasFinding && n == current.line {
+			gutter = theme.Accent.Paint("› ")
+		}
+		lines = append(lines, margin+gutter+r.search.highlight(page[n], r.tab, n, theme))
+	}
+	if remark := r.prompt.remarkLines(theme, size.X-3); remark != nil {
+		room := max(r.height-len(remark)-1, 0)
+		lines = slices.Concat(append(lines, make([]string, room)...)[:room], []string{theme.Border.Paint(strings.Repeat("─", size.X-2))}, remark)
 	}
 	return b.around(lines)
 }

@@ -11,6 +11,17 @@ import (
 	"github.com/peruse/peruse/themes"
 )
 
+func TestAChosenThemeHoldsOnAnyBackground(t *testing.T) {
+	light, err := themes.Load("light")
+	must(t, err)
+	s := open(t, setup{theme: light, background: color.Black})
+	s.send(start())
+	s.seeColour(lipgloss.Color(string(themes.For(false).Accent)))
+	if !s.painted(lipgloss.Color(string(themes.For(true).Accent))).Empty() {
+		t.Error("the dark theme shows")
+	}
+}
+
 func TestAChosenThemeFollowsTheBackground(t *testing.T) {
 	gruvbox, err := themes.Load("gruvbox")
 	must(t, err)

@@ -96,7 +96,7 @@ func (m *model) emptyText(p pane) string {
 func (m *model) helpView() []string {
 	const keyColumn = 17
 	lines := []string{""}
-	for _, binding := range m.keys.all() {
+	for _, binding := range m.withReaderKeys(m.keys.all()) {
 		lines = append(lines, "  "+m.theme.Accent.Bold(fit(binding.Help().Key, keyColumn))+m.theme.Text.Paint(binding.Help().Desc))
 	}
 	lines = append(lines, "  "+m.theme.Accent.Bold(fit("click, wheel", keyColumn))+m.theme.Text.Paint("pick a pane or a row"))
