@@ -43,12 +43,13 @@ type Session struct {
 	stopWarmUp func()
 
 	// opening is the load of the start page, which Run records as step 0.
-	opening outcome
-	page    *browser.Page
-	camera  camera
-	ledger  ledger
-	helm    helm
-	reader  *review.Reader
+	opening  outcome
+	page     *browser.Page
+	camera   camera
+	pictures pictures
+	ledger   ledger
+	helm     helm
+	reader   *review.Reader
 }
 
 // Open checks the options, starts the browser, loads the start page and makes

@@ -21,7 +21,7 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 		checked.Operated, _ = controlOf(done.action, before)
 	}
 	step := journal.Step{
-		Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried,
+		Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried, Progress: choice.Progress,
 		Action: done.action, Result: done.result, Failed: done.failed, Changed: checked.Loaded || differs(done.before, page), Events: done.events,
 		URL: urlshape.Page(page.URL), Title: page.Title, State: stateOf(page), Skipped: s.ledger.newSkips(page),
 	}
@@ -44,6 +44,8 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 	if control, found := controlOf(done.action, page); found && control.InView && !checked.Loaded && step.Screenshot != "" {
 		step.Box = &control.Box
 	}
+	step.Aim = s.pictures.aim(done.action, s.run.Last)
+	s.pictures.add(step, page)
 	step.AtMS, step.TookMS = s.elapsedMS(), time.Since(began).Milliseconds()
 
 	records := []journal.Record{{Step: &step}}

@@ -31,6 +31,9 @@ func (m *model) header() []string {
 	if m.isGroup() {
 		command = "focus group"
 	}
+	if m.player != nil {
+		command = "replay of " + command
+	}
 	lines := []string{
 		spread(" "+theme.Accent.Badge("peruse")+" "+theme.Text.Bold(command)+" "+theme.Link.Paint(clean(start.URL)), model, width),
 		m.progressLine(width),
@@ -38,36 +41,70 @@ func (m *model) header() []string {
 	if m.reading || m.helping {
 		return lines
 	}
-	labelled := func(label, text string) {
-		if text != "" {
-			lines = append(lines, fit(" "+theme.Muted.Paint(label)+" "+theme.Text.Paint(clean(text)), width))
-		}
-	}
 	if m.isGroup() {
 		lines = append(lines, fit(strings.Join(m.tabLabels(), ""), m.size.X))
-		start = m.all.start // the same lines on every tab keep the panes still
 	}
-	labelled("task", start.Task)
-	for _, note := range start.Notes[:min(len(start.Notes), maxNotes)] {
-		labelled("note", note)
+	for _, fact := range m.facts() {
+		lines = append(lines, fit(" "+theme.Muted.Paint(fact.label)+" "+theme.Text.Paint(clean(fact.text)), width))
 	}
 	return lines
 }
 
+// headerHeight is len(m.header()), without the cost of drawing it.
+func (m *model) headerHeight() int {
+	switch {
+	case m.reading || m.helping:
+		return tabRow
+	case m.isGroup():
+		return tabRow + 1 + len(m.facts())
+	}
+	return tabRow + len(m.facts())
+}
+
+type fact struct{ label, text string }
+
+// facts are the task and notes. They are the same on every tab, which keeps the
+// panes still, and a group has room for fewer.
+func (m *model) facts() []fact {
+	var facts []fact
+	start, notes := m.all.start, maxNotes
+	if start.Task != "" {
+		facts = append(facts, fact{"task", start.Task})
+	}
+	if m.isGroup() {
+		notes = 1 - len(facts)
+	}
+	for _, note := range start.Notes[:min(len(start.Notes), notes)] {
+		facts = append(facts, fact{"note", note})
+	}
+	return facts
+}
+
 func (m *model) dot() string { return m.theme.Border.Paint(" · ") }
 
-// progressLine gives the bar the room that the counts leave.
+// barCells gives the bar the room that the counts leave. A replay's bar is also
+// its scrubber, and gets more.
+func (m *model) barCells() int {
+	const leastBar, mostBar, countsRoom = 6, 40, 75
+	if m.player != nil {
+		return max(m.size.X/2-stateWidth, m.size.X/3, leastBar)
+	}
+	return min(max(m.size.X-countsRoom, leastBar), mostBar)
+}
+
 func (m *model) progressLine(width int) string {
-	const leastBar, mostBar, countsRoom = 6, 40, 74
 	theme, run := m.theme, m.inView()
 	timing := clock(run.elapsed(m.now))
 	if run.start.TimeoutMS > 0 {
 		timing += "/" + clock(time.Duration(run.start.TimeoutMS)*time.Millisecond)
 	}
-	cells := min(max(width-countsRoom, leastBar), mostBar)
+	cells := m.barCells()
 	done := int(run.progress(m.now) * float64(cells))
 	bar := theme.Accent.Paint(strings.Repeat("━", done)) + theme.Border.Paint(strings.Repeat("─", cells-done))
 	left := " " + m.status(run, true) + " " + bar + " " + theme.Muted.Paint(timing)
+	if m.player != nil {
+		left = m.timeline()
+	}
 
 	count := func(text string) string {
 		number, noun, _ := strings.Cut(text, " ")
@@ -159,8 +196,15 @@ func (m *model) footer() string {
 		return fit(" "+line, m.size.X-1)
 	}
 	panes, grid := !m.inGrid, m.inGrid
-	hint(!m.all.closed && !m.stopping, "q", "stop")
-	hint(m.all.closed || m.stopping, "q", "quit")
+	hint(!m.over() && !m.stopping, "q", "stop")
+	hint(m.over() || m.stopping, "q", "quit")
+	if m.player != nil {
+		hint(m.player.playing, "space", "pause")
+		hint(!m.player.playing, "space", "play")
+		hint(true, "< >", "scrub")
+		hint(true, "- +", "speed")
+		hint(len(m.player.findings) > 0, "n", "finding")
+	}
 	hint(m.reader.ready(), "r", "reports")
 	steering := len(m.listeners()) > 0
 	hint(steering && !m.inView().paused, "p", "pause")
@@ -168,6 +212,8 @@ func (m *model) footer() string {
 	hint(steering && m.inView().paused, "s", "step")
 	hint(steering && panes && m.pickedWrite() != "", "a", "allow")
 	hint(steering && panes && m.pickedFinding() != "", "x", "mute")
+	hint(steering && m.run.start.Model != "", "i", "hint")
+	hint(steering && panes, "m", "mark")
 	hint(grid, "←→", "persona")
 	hint(grid, "enter", "open")
 	hint(panes && m.isGroup(), "0", "all")
@@ -177,9 +223,8 @@ func (m *model) footer() string {
 	hint(panes, "tab", "pane")
 	hint(panes, "↑↓", "pick")
 	hint(panes && !m.zoomed, "z", "zoom")
-	hint(panes && m.layout[coveragePane].Empty() && !m.zoomed, "4", "coverage")
-	hint(steering && m.run.start.Model != "", "i", "hint")
-	hint(steering, "m", "mark")
+	hint(panes && m.layout[mapPane].Empty() && !m.zoomed, "4", "map")
+	hint(panes && m.layout[coveragePane].Empty() && !m.zoomed, "5", "left alone")
 	help := m.theme.Text.Bold("?") + " " + m.theme.Muted.Paint("help")
 	return spread(" "+joinWithin(hints, m.dot(), m.size.X-ansi.StringWidth(help)-3), help, m.size.X-1)
 }

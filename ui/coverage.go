@@ -13,13 +13,12 @@ const (
 type coverageKind string
 
 const (
-	pageFound         coverageKind = "+ page"
 	controlSkipped    coverageKind = "- skipped"
 	writeHeld         coverageKind = heldSign + " held"
 	navigationBlocked coverageKind = "× blocked"
 )
 
-// coverageRow is a page that the run reached, or something that it left alone.
+// coverageRow is something that the run left alone.
 type coverageRow struct {
 	shot
 	kind         coverageKind
@@ -31,8 +30,6 @@ type coverageRow struct {
 func (r coverageRow) lines(theme themes.Theme, width int, open bool) []string {
 	colour, advice := theme.Muted, ""
 	switch r.kind {
-	case pageFound:
-		colour = theme.Good
 	case writeHeld:
 		colour, advice = theme.Minor, "allow it with "+report.AllowFlag(r.text)
 	case navigationBlocked:

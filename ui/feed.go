@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"maps"
 	"sync"
 	"time"
@@ -19,7 +20,8 @@ type feed struct {
 	run             journal.Run
 	steps, coverage []row
 	// shot is the latest picture. It stands in for steps that have none.
-	shot         shot
+	shot, aim    shot
+	site         siteMap
 	findingShots map[string]shot
 	// titles holds the title of each finding by its id.
 	titles   map[string]string
@@ -28,10 +30,13 @@ type feed struct {
 
 // snapshot is the run at one moment.
 type snapshot struct {
-	start    journal.Start
-	last     journal.Step
-	end      *journal.End
-	shot     shot
+	start journal.Start
+	last  journal.Step
+	end   *journal.End
+	// shot is the latest picture, and aim the one with the latest step's target.
+	shot, aim shot
+	// pages is nil if the map is as it was.
+	pages    []row
 	findings []journal.Finding
 	// findingShots holds the picture of each finding by its id.
 	findingShots map[string]shot
@@ -50,6 +55,8 @@ type shot struct {
 	url    string
 	path   string
 	target browser.Box
+	// before is set for the page as it was before that step.
+	before bool
 }
 
 func newFeed() *feed {
@@ -75,7 +82,8 @@ func (f *feed) closed() bool {
 func (f *feed) add(record journal.Record) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	pages, held, blocked := f.run.URLs.Len(), f.run.HeldWrites.Len(), f.run.Blocked.Len()
+	held, blocked := f.run.HeldWrites.Len(), f.run.Blocked.Len()
+	from := f.run.Last.URL
 	f.run.Add(record)
 	if record.Step != nil && record.Step.Screenshot != "" {
 		f.shot = shotOf(record.Step)
@@ -103,12 +111,12 @@ func (f *feed) add(record journal.Record) {
 	case record.End != nil && record.End.Message != "":
 		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.End.Message)})
 	case record.Step != nil:
+		f.aim = aimOf(record.Step, from)
+		f.site.add(record.Step, at, start)
+		at = cmp.Or(f.aim, at)
 		f.steps = append(f.steps, newStepRow(*record.Step, at, start))
 		cover := func(kind coverageKind, text, detail string) {
 			f.coverage = append(f.coverage, coverageRow{shot: at, kind: kind, text: clean(text), detail: clean(detail)})
-		}
-		if f.run.URLs.Len() > pages {
-			cover(pageFound, shortURL(record.Step.URL, start), record.Step.Title)
 		}
 		for _, skip := range record.Step.Skipped {
 			cover(controlSkipped, skip.Control, skip.Reason)
@@ -138,6 +146,14 @@ func shotOf(step *journal.Step) shot {
 	return at
 }
 
+// aimOf gives an earlier picture with the step's target, unless its own has it.
+func aimOf(step *journal.Step, from string) shot {
+	if step.Aim == nil || step.Box != nil {
+		return shot{}
+	}
+	return shot{step: step.N, before: true, url: from, path: step.Aim.Screenshot, target: step.Aim.Box}
+}
+
 // take returns the run so far, and the rows added since the last call.
 func (f *feed) take() (now snapshot, steps, coverage []row) {
 	closed := f.closed() // read first, so that a closed snapshot has every record
@@ -145,7 +161,7 @@ func (f *feed) take() (now snapshot, steps, coverage []row) {
 	defer f.mu.Unlock()
 	steps, coverage, f.steps, f.coverage = f.steps, f.coverage, nil, nil
 	return snapshot{
-		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.shot,
+		start: f.run.Start, last: f.run.Last, end: f.run.End, shot: f.shot, aim: f.aim, pages: f.site.take(),
 		steering: f.steering, findings: f.run.Findings(), findingShots: maps.Clone(f.findingShots),
 		urls: f.run.URLs.Items(), writes: f.run.HeldWrites.Items(),
 		modelCalls: f.run.ModelCalls, tokens: f.run.PromptTokens + f.run.CompletionTokens,

@@ -42,6 +42,9 @@ func (t *tab) catchUp() {
 	t.run = run
 	t.lists[stepsPane].extend(steps)
 	t.lists[coveragePane].extend(coverage)
+	if run.pages != nil {
+		showPages(&t.lists[mapPane], run.pages)
+	}
 	showFindings(&t.lists[findingsPane], run)
 }
 

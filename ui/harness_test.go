@@ -27,6 +27,7 @@ import (
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/saved"
 	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"
 )
@@ -57,6 +58,8 @@ type setup struct {
 	reportErr  error
 	// personas makes it a focus group.
 	personas []string
+	// saved makes it a replay of what it writes to the folder.
+	saved func(dir string)
 }
 
 // session is ui.Live on a pseudo-terminal, with an emulator at the other end.
@@ -81,7 +84,7 @@ type session struct {
 	commands []string
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -140,10 +143,21 @@ func open(t *testing.T, with setup) *session {
 			members = append(members, ui.Member{Name: name, Dir: s.dir, Records: s.personas[name], Steer: s.steerer(name)})
 		}
 	}
+	var recording *saved.Session
+	if with.saved != nil {
+		with.saved(s.dir)
+		recording, err = saved.Open(s.dir)
+		must(t, err)
+		t.Cleanup(func() { must(t, recording.Close()) })
+	}
 	ctx, abandon := context.WithCancel(t.Context())
 	s.abandon = abandon
 	go func() {
 		defer close(s.returned)
+		if recording != nil {
+			s.err = ui.Replay(ctx, recording, ui.Options{Preview: with.preview, Terminal: terminal})
+			return
+		}
 		s.err = ui.Live(ctx, ui.Options{
 			Members: members, Preview: with.preview, Theme: with.theme, Terminal: terminal,
 			Cancel: func() { s.cancels.Add(1) },

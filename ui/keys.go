@@ -13,6 +13,8 @@ type keyMap struct {
 	back, reports, help, quit, interrupt                   key.Binding
 	grid, nextTab, previousTab                             key.Binding
 	pause, step, hint, followUp, allow, refuse, mark, mute key.Binding
+	play, faster, slower, forward, rewind                  key.Binding
+	nextStep, previousStep, nextFinding, previousFinding   key.Binding
 }
 
 func newKeyMap() keyMap {
@@ -21,22 +23,22 @@ func newKeyMap() keyMap {
 	}
 	return keyMap{
 		next:      bind("tab → l", "next pane or report", "tab", "right", "l"),
-		previous:  bind("shift+tab ← h", "previous pane or report", "shift+tab", "left", "h"),
+		previous:  bind("← h", "previous pane or report", "shift+tab", "left", "h"),
 		jump:      bind("1 to 9", "go to a pane or report", "1", "2", "3", "4", "5", "6", "7", "8", "9"),
 		zoom:      bind("z enter", "zoom the pane", "z", "enter"),
-		up:        bind("↑ k", "up; shows that row's screenshot", "up", "k"),
+		up:        bind("↑ k", "up, with its screenshot", "up", "k"),
 		down:      bind("↓ j", "down", "down", "j"),
 		pageUp:    bind("pgup b", "a page up", "pgup", "b", "ctrl+u"),
 		pageDown:  bind("pgdn space", "a page down", "pgdown", "space", "ctrl+d"),
 		first:     bind("g home", "to the start", "g", "home"),
-		last:      bind("G end", "to the end, and follow the run", "G", "end"),
-		back:      bind("esc", "back: unzoom, then follow the run", "esc"),
-		reports:   bind("r", "reports or panes, after the run", "r"),
+		last:      bind("G end", "to the end, and follow", "G", "end"),
+		back:      bind("esc", "unzoom, follow, go back", "esc"),
+		reports:   bind("r", "reports or panes", "r"),
 		help:      bind("?", "this help", "?"),
-		quit:      bind("q", "stop and read the reports; then quit", "q"),
-		interrupt: bind("ctrl+c", "stop, save the reports and quit", "ctrl+c"),
+		quit:      bind("q", "stop; again to quit", "q"),
+		interrupt: bind("ctrl+c", "stop, save and quit", "ctrl+c"),
 
-		grid:        bind("0", "all personas side by side", "0"),
+		grid:        bind("0", "all side by side", "0"),
 		nextTab:     bind("]", "next persona", "]"),
 		previousTab: bind("[", "previous persona", "["),
 
@@ -48,13 +50,16 @@ func newKeyMap() keyMap {
 		refuse:   bind("n", "keep holding it", "n"),
 		mark:     bind("m", "mark step as a finding", "m"),
 		mute:     bind("x", "mute the picked finding", "x"),
-	}
-}
 
-func (k keyMap) all() []key.Binding {
-	return []key.Binding{
-		k.next, k.previous, k.jump, k.zoom, k.up, k.down, k.pageUp, k.pageDown, k.first, k.last,
-		k.back, k.reports, k.help, k.quit, k.interrupt,
+		play:            bind("space p", "play or pause", "space", "p"),
+		faster:          bind("+", "twice as fast", "+", "="),
+		slower:          bind("-", "half as fast", "-"),
+		forward:         bind(">", "scrub forward", ">", "shift+right"),
+		rewind:          bind("<", "scrub back", "<", "shift+left"),
+		nextStep:        bind(". s", "one step on", ".", "s"),
+		previousStep:    bind(",", "one step back", ","),
+		nextFinding:     bind("n", "next finding", "n"),
+		previousFinding: bind("N", "previous finding", "N"),
 	}
 }
 
@@ -62,7 +67,7 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	m.notice = ""
 	switch {
 	case key.Matches(msg, m.keys.interrupt):
-		if m.interrupted || m.all.closed {
+		if m.interrupted || m.over() {
 			return tea.Quit
 		}
 		m.interrupted, m.leaving, m.helping = true, true, false
@@ -74,7 +79,7 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	case key.Matches(msg, m.keys.help):
 		m.helping = true
 	case key.Matches(msg, m.keys.quit):
-		if m.all.closed {
+		if m.over() {
 			return tea.Quit
 		}
 		m.leaving = m.stopping
@@ -85,7 +90,7 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 		m.reading = false
 	case m.reading:
 		m.reader.press(msg, m.keys)
-	case m.pressToSteer(msg), m.pressInGroup(msg):
+	case m.pressInReplay(msg), m.pressToSteer(msg), m.pressInGroup(msg):
 	default:
 		m.pressInPanes(msg)
 	}
@@ -124,7 +129,7 @@ func (m *model) pressInPanes(msg tea.KeyPressMsg) {
 
 func (m *model) point(msg tea.MouseMsg) {
 	mouse := msg.Mouse()
-	if m.pointInGroup(mouse) {
+	if m.pointInReplay(mouse) || m.pointInGroup(mouse) {
 		return
 	}
 	target, ok := m.layout.paneAt(image.Pt(mouse.X, mouse.Y))

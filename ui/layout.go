@@ -9,16 +9,17 @@ const (
 	picturePane pane = iota
 	stepsPane
 	findingsPane
+	mapPane
 	coveragePane
 	paneCount
 )
 
 const (
 	minWidth, minHeight = 60, 16
-	// From this width on, findings and coverage stand side by side.
-	wideFrom     = 110
-	minListRows  = 7
-	pictureShare = 0.6
+	// From this width on, two of the lower panes stand side by side, and then all three.
+	wideFrom, widestFrom = 110, 170
+	minListRows          = 7
+	pictureShare         = 0.6
 )
 
 // layout gives each pane its cells, border included. A hidden pane has none.
@@ -60,14 +61,15 @@ func (a arrangement) arrange() layout {
 	}
 	l[stepsPane] = image.Rect(split, top, right, top+rows)
 
+	below := func(from, to int) image.Rectangle { return image.Rect(from, top+rows, to, bottom) }
 	switch {
+	case a.body.Dx() >= widestFrom:
+		third := a.body.Dx() * 3 / 10
+		l[findingsPane], l[mapPane], l[coveragePane] = below(left, right-2*third), below(right-2*third, right-third), below(right-third, right)
 	case a.body.Dx() >= wideFrom:
-		l[findingsPane] = image.Rect(left, top+rows, middle, bottom)
-		l[coveragePane] = image.Rect(middle, top+rows, right, bottom)
-	case a.focus == coveragePane:
-		l[coveragePane] = image.Rect(left, top+rows, right, bottom)
+		l[findingsPane], l[max(a.focus, mapPane)] = below(left, middle), below(middle, right)
 	default:
-		l[findingsPane] = image.Rect(left, top+rows, right, bottom)
+		l[max(a.focus, findingsPane)] = below(left, right)
 	}
 	return l
 }

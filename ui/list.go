@@ -26,13 +26,15 @@ func latest(rows []row) []row {
 }
 
 // list shows rows of any height, and draws only those in view. Until the user
-// picks a row it shows its end if it is a stream, and its start otherwise.
+// picks a row it shows its end if it is a stream, and its anchor otherwise.
 type list struct {
 	rows   []row
 	stream bool
 	picked bool
 	// cursor is the picked row and top the first row in view.
 	cursor, top int
+	// anchor is the row kept in view while none is picked, unless it is a stream.
+	anchor int
 	// owners holds the row of each line last drawn.
 	owners []int
 }
@@ -61,7 +63,7 @@ func (l *list) move(by int) {
 	case l.stream:
 		l.pick(last + 1 + by)
 	default:
-		l.pick(by - 1)
+		l.pick(l.anchor + by - 1)
 	}
 }
 
@@ -115,7 +117,7 @@ func (l *list) view(theme themes.Theme, width, height int, allOpen bool) []strin
 		cut := min(max(len(lines)-height, 0), slices.Index(l.owners, l.top))
 		lines, l.owners = lines[cut:], l.owners[cut:]
 	default:
-		l.top = 0
+		l.top = min(max(l.top, highestTop(l.anchor)), l.anchor, highestTop(len(l.rows)-1))
 	}
 	if lines == nil {
 		for i := l.top; i < len(l.rows) && len(lines) < height; i++ {

@@ -38,7 +38,9 @@ func TestTheViewShowsEachPartOfARun(t *testing.T) {
 				"1 major", "▲ major    Total is NaN")
 			s.seeColour(red)
 			s.press("4")
-			s.see("+ page    /cart", `skipped button "Delete"  says "delete"`, "blocked https://pay.example.test/")
+			s.see("/cart ◂")
+			s.press("5")
+			s.see(`skipped button "Delete"  says "delete"`, "blocked https://pay.example.test/")
 			s.press("kk")
 			s.see("--allow-request 'POST /cart'")
 		})
@@ -233,7 +235,7 @@ func TestOutsideEscapesNeverReachTheTerminal(t *testing.T) {
 	}}})
 	s.send(runSaying(text)...)
 	s.see("task A�]0;own�B")
-	for _, keys := range []string{"2g", "3g", "4g"} {
+	for _, keys := range []string{"2g", "3g", "4g", "5g"} {
 		s.press(keys + "?")
 		s.see("this help")
 		s.press("?")

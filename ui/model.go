@@ -42,6 +42,8 @@ type model struct {
 	all  snapshot
 	now  time.Time
 	size image.Point
+	// player is set in a replay.
+	player *player
 
 	layout layout
 	// cards is set while the grid is in view.
@@ -90,6 +92,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.press(msg)
 	case tea.MouseClickMsg, tea.MouseWheelMsg:
 		m.point(msg.(tea.MouseMsg))
+	case tea.MouseMotionMsg:
+		m.pointInReplay(msg.Mouse())
 	case tea.PasteMsg:
 		cmd = m.typeInPrompt(msg)
 	case frameMsg:
@@ -105,25 +109,39 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.leaving = true
 		m.stop()
 	}
-	if m.leaving && m.all.closed {
+	if m.leaving && m.over() {
 		return m, tea.Quit
 	}
 	return m, tea.Batch(cmd, m.arrange())
 }
 
+// over reports whether there is no run left to stop or to wait for.
+func (m *model) over() bool { return m.all.closed || m.player != nil }
+
 func (m *model) stop() {
-	if !m.all.closed {
+	if !m.over() {
 		m.stopping = true
 		m.options.Cancel()
 	}
 }
 
-func (m *model) catchUp(now time.Time) tea.Cmd {
+// refresh takes in the records so far. A replay goes by its own clock.
+func (m *model) refresh(now time.Time) {
+	if m.player != nil {
+		now = m.player.began.Add(m.player.at)
+	}
 	for _, t := range m.tabs {
 		t.catchUp()
 	}
 	m.all, m.now = merge(m.tabs, now), now
-	if !m.all.closed {
+}
+
+func (m *model) catchUp(now time.Time) tea.Cmd {
+	if m.player != nil && m.player.tick(now) {
+		m.reading = m.reader.ready()
+	}
+	m.refresh(now)
+	if !m.all.closed || m.player != nil {
 		return tea.Tick(frameEvery, func(now time.Time) tea.Msg { return frameMsg(now) })
 	}
 	return func() tea.Msg {
@@ -137,7 +155,7 @@ func (m *model) tooSmall() bool { return m.size.X < minWidth || m.size.Y < minHe
 // body is the cells between the header and the footer. The footer also keeps a
 // sixel off the last row, where it would scroll the screen.
 func (m *model) body() image.Rectangle {
-	return image.Rect(0, len(m.header()), m.size.X, m.size.Y-1)
+	return image.Rect(0, m.headerHeight(), m.size.X, m.size.Y-1)
 }
 
 // arrange lays out the panes and starts whatever drawing they now need.
@@ -164,7 +182,7 @@ func (m *model) arrange() tea.Cmd {
 		}
 		at, picked := m.shotOf(t)
 		t.preview.crowd = len(areas)
-		cmds = append(cmds, t.preview.want(at, request, areas[t], picked || t.run.closed))
+		cmds = append(cmds, t.preview.want(at, request, areas[t], picked || t.run.closed || m.player != nil && !m.player.playing))
 	}
 	return tea.Batch(cmds...)
 }
@@ -184,10 +202,16 @@ func (m *model) shape(viewport browser.Size) float64 {
 	return shape * float64(cell.X) / float64(cell.Y)
 }
 
-// shotOf gives the picture of the picked row, or else the latest.
+// aimLingers is how long a step's target is shown before the page that it led to.
+const aimLingers = 700 * time.Millisecond
+
+// shotOf gives the picture of the picked row, or else of the latest step.
 func (m *model) shotOf(t *tab) (at shot, picked bool) {
 	if l := &t.lists[m.steered]; l.picked && !m.inGrid {
 		return l.rows[l.cursor].picture(), true
+	}
+	if aim := t.run.aim; aim.path != "" && !t.run.closed && t.run.elapsed(m.now)-time.Duration(t.run.last.AtMS)*time.Millisecond < aimLingers {
+		return aim, false
 	}
 	return t.run.shot, false
 }

@@ -18,8 +18,13 @@ import (
 )
 
 // idleModel is a view whose commands are never run, so it needs no terminal.
-func idleModel(preview string) *model {
-	return newModel(Options{Preview: preview, Cancel: func() {}}, []*tab{newTab("", nil)})
+func idleModel(preview string, names ...string) *model {
+	var tabs []*tab
+	for _, name := range names {
+		tabs = append(tabs, newTab(name, nil))
+		tabs[len(tabs)-1].steer = func(journal.Steering) {}
+	}
+	return newModel(Options{Preview: preview, Cancel: func() {}}, tabs)
 }
 
 func stepSaying(n int, text string) journal.Record {
@@ -30,9 +35,9 @@ func stepSaying(n int, text string) journal.Record {
 }
 
 func TestAnyKeysAtAnySizeLeaveAFrameThatFits(t *testing.T) {
-	keys := []rune{tea.KeyTab, tea.KeyLeft, tea.KeyUp, tea.KeyDown, tea.KeyPgUp, tea.KeyPgDown, tea.KeyEscape, 'g', tea.KeyEnd, 'z', '1', '4', '?', 'r', 'q'}
+	keys := []rune{tea.KeyTab, tea.KeyLeft, tea.KeyUp, tea.KeyDown, tea.KeyPgUp, tea.KeyPgDown, tea.KeyEscape, 'g', tea.KeyEnd, 'z', '0', '1', '4', '5', '9', '?', 'r', 'q', '[', ']', 'a', 'm', 'x', tea.KeyEnter}
 	inerttest.Check(t, func(t *rapid.T) {
-		m := idleModel(rapid.SampledFrom(Previews()).Draw(t, "preview"))
+		m := idleModel(rapid.SampledFrom(Previews()).Draw(t, "preview"), rapid.SliceOfN(inerttest.Text(), 1, 12).Draw(t, "names")...)
 		long := rapid.Custom(func(t *rapid.T) string {
 			return strings.Repeat(inerttest.Text().Draw(t, "text"), rapid.IntRange(1, 20).Draw(t, "times"))
 		})
@@ -51,6 +56,14 @@ func TestAnyKeysAtAnySizeLeaveAFrameThatFits(t *testing.T) {
 			"finding": func(t *rapid.T) {
 				text := long.Draw(t, "finding")
 				record(journal.Record{Finding: &journal.Finding{ID: text, Severity: journal.Major, Title: text, Evidence: text, Steps: []string{text}}})
+			},
+			"steering": func(t *rapid.T) {
+				kind := rapid.SampledFrom([]journal.SteeringKind{journal.Asking, journal.Resume, journal.Mute, journal.Hint}).Draw(t, "kind")
+				text := long.Draw(t, "text")
+				if kind == journal.Mute && len(m.run.findings) > 0 {
+					text = m.run.findings[0].ID
+				}
+				record(journal.Record{Steering: &journal.Steering{Kind: kind, Text: text}})
 			},
 			"click": func(t *rapid.T) {
 				m.Update(tea.MouseClickMsg{X: rapid.IntRange(0, m.size.X).Draw(t, "x"), Y: rapid.IntRange(0, m.size.Y).Draw(t, "y"), Button: tea.MouseLeft})
@@ -108,7 +121,7 @@ func BenchmarkFeed(b *testing.B) {
 }
 
 func BenchmarkKeyPress(b *testing.B) {
-	m := idleModel(previewAuto)
+	m := idleModel(previewAuto, "")
 	for n := range 2 * maxRows {
 		m.feed.add(stepSaying(n, "The cart should hold the tea by now, so I will open it and look."))
 	}

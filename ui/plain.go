@@ -6,6 +6,7 @@ import (
 
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/saved"
 )
 
 // Plain prints a run as lines for a pipe or a CI log: notes, new pages,
@@ -15,6 +16,25 @@ func Plain(w io.Writer, records <-chan journal.Record, verbose bool) {
 	printer := plainPrinter{w: w, verbose: verbose}
 	for record := range records {
 		printer.print(record)
+	}
+}
+
+// PlainReplay prints a saved session as Plain and Summary printed it, one
+// persona after another.
+func PlainReplay(w io.Writer, session *saved.Session, verbose bool) {
+	for i, run := range session.Runs {
+		printer := plainPrinter{w: w, verbose: verbose, run: journal.Run{Dir: run.Dir}}
+		if run.Name != "" {
+			_, _ = fmt.Fprintf(w, "\n== %s ==\n", clean(run.Name))
+		}
+		for _, record := range run.Records {
+			printer.print(record)
+		}
+		if i < len(session.Runs)-1 {
+			Summary(w, &printer.run, nil)
+		} else {
+			Summary(w, &printer.run, session.Documents)
+		}
 	}
 }
 

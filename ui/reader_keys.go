@@ -51,12 +51,8 @@ func (m *model) readerTakes(msg tea.Msg) (cmd tea.Cmd, taken bool) {
 	return nil, true
 }
 
-// withReaderKeys gives the keys to list in the help, which differ in a report.
-func (m *model) withReaderKeys(inPanes []key.Binding) []key.Binding {
-	if !m.reading {
-		return inPanes
-	}
-	told := func(label, meaning string) key.Binding { return key.NewBinding(key.WithHelp(label, meaning)) }
+// readerKeys gives the keys to list in the help while a report is open.
+func (m *model) readerKeys() []key.Binding {
 	k := m.keys
 	return []key.Binding{
 		told("/", "search every report"), told("n N", "next or previous match"), told("f F", "next or previous finding"),

@@ -49,7 +49,7 @@ func (m *model) panesView() []string {
 }
 
 func (m *model) paneView(p pane, size image.Point) []string {
-	name := [paneCount]string{"Page", "Steps", "Findings", "Coverage"}[p]
+	name := [paneCount]string{"Page", "Steps", "Findings", "Map", "Left alone"}[p]
 	b := box{theme: m.theme, size: size, focused: p == m.focus, heavy: p == m.focus && m.terminal.colourless}
 	b.title = m.theme.Muted.Paint(fmt.Sprint(p+1)) + " " + b.colour(m.theme.Text).Bold(name)
 
@@ -58,6 +58,9 @@ func (m *model) paneView(p pane, size image.Point) []string {
 		b.title += " " + m.theme.Link.Paint(shortURL(at.url, m.run.start.URL))
 		if at.path != "" {
 			b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))
+		}
+		if at.before {
+			b.status = m.theme.Muted.Paint(fmt.Sprintf("target of step %d", at.step))
 		}
 		if m.preview.picture.Lines == nil {
 			return b.message(m.preview.excuse())
@@ -69,6 +72,9 @@ func (m *model) paneView(p pane, size image.Point) []string {
 	lines := l.view(m.theme, size.X-2, size.Y-2, m.zoomed)
 	if p == findingsPane {
 		b.title += m.severityCounts(m.run.findings)
+	}
+	if p == mapPane {
+		b.title += "  " + m.theme.Muted.Paint(triedShare(l.rows))
 	}
 	switch {
 	case len(l.rows) == 0:
@@ -91,14 +97,4 @@ func (m *model) emptyText(p pane) string {
 		return "Opening the page…"
 	}
 	return "None so far"
-}
-
-func (m *model) helpView() []string {
-	const keyColumn = 17
-	lines := []string{""}
-	for _, binding := range m.withReaderKeys(m.keys.all()) {
-		lines = append(lines, "  "+m.theme.Accent.Bold(fit(binding.Help().Key, keyColumn))+m.theme.Text.Paint(binding.Help().Desc))
-	}
-	lines = append(lines, "  "+m.theme.Accent.Bold(fit("click, wheel", keyColumn))+m.theme.Text.Paint("pick a pane or a row"))
-	return box{theme: m.theme, size: m.body().Size(), focused: true, title: m.theme.Accent.Bold("Keys")}.around(lines)
 }

@@ -110,7 +110,7 @@ func Load(command Command, flags *pflag.FlagSet, environ []string, dir string) (
 	}
 	s.dropUnavailableReports()
 	s.Model.Getenv = modelVariables(environment, dotenv)
-	if !s.NoModel {
+	if !s.NoModel && command != Replay {
 		err = s.checkModelServer(values)
 	}
 	return s, err

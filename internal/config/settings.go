@@ -3,6 +3,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,8 @@ type Command string
 
 // The commands that take settings.
 const (
+	Replay Command = "replay"
+
 	Scan Command = "scan"
 	Run  Command = "run"
 	Demo Command = "demo"
@@ -141,8 +144,12 @@ func (s setting) defaultFor(command Command) string {
 	return s.usual
 }
 
-// appliesTo is false only for the demo's URL, which is its own shop.
-func (s setting) appliesTo(command Command) bool { return command != Demo || s.name != urlName }
+func (s setting) appliesTo(command Command) bool {
+	if command == Replay {
+		return slices.Contains([]string{"output", "plain", "preview", "theme", "verbose"}, s.name)
+	}
+	return command != Demo || s.name != urlName // the demo has its own shop
+}
 
 // answersTo accepts a key of peruse.yaml in any case, spelled as the flag or
 // as the variable.

@@ -27,6 +27,7 @@ type task struct {
 	// shape is the shape of its link.
 	shape   string
 	retried bool
+	page    *tally
 }
 
 // frontier holds the untried tasks and ranks them.
@@ -45,12 +46,15 @@ type frontier struct {
 	// sampledOut counts links left out because enough like them were taken on.
 	sampledOut int
 	unreached  int
+	// tallies are in the order in which their pages were found.
+	tallies     []*tally
+	tallyByPage map[string]*tally
 }
 
 func newFrontier() frontier {
 	return frontier{
 		known: map[string]bool{}, twins: map[string]int{}, queued: map[string]int{}, opened: map[string]int{},
-		barren: map[string]int{}, effort: map[string]int{},
+		barren: map[string]int{}, effort: map[string]int{}, tallyByPage: map[string]*tally{},
 	}
 }
 
@@ -88,6 +92,8 @@ func (f *frontier) add(offers []offer, here route, address string) int {
 			f.twins[o.twin] = 0
 			novel++
 		}
+		t.page = f.tallyOf(urlshape.Page(address))
+		t.page.total++
 		fresh = append(fresh, t)
 	}
 	slices.Reverse(fresh)

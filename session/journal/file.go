@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -45,8 +46,13 @@ func (w *Writer) Close() error { return w.file.Close() }
 // Each calls visit with each record of the journal in dir. A last line that
 // was torn by a crash is left out.
 func Each(dir string, visit func(Record) error) error {
+	return EachIn(os.DirFS(filepath.Clean(dir)), dir, visit)
+}
+
+// EachIn is Each for the journal among files, which errors call dir.
+func EachIn(files fs.FS, dir string, visit func(Record) error) error {
 	path := filepath.Join(dir, FileName)
-	file, err := os.Open(path)
+	file, err := files.Open(FileName)
 	if err != nil {
 		return fmt.Errorf("%s is not a run's folder: %w", dir, err)
 	}

@@ -78,6 +78,8 @@ type Step struct {
 	Screenshot string `json:"screenshot,omitempty"`
 	// Box is where the action's target is in Screenshot, if it is still there.
 	Box *browser.Box `json:"box,omitempty"`
+	// Aim is where the target was before the action, if a picture shows it.
+	Aim *Aim `json:"aim,omitempty"`
 
 	Events []browser.Event `json:"events,omitempty"`
 	// Skipped lists forbidden controls that no earlier step has listed.
@@ -85,6 +87,22 @@ type Step struct {
 	// Untried counts the actions that the explorer still has ahead of it.
 	Untried int        `json:"untried,omitempty"`
 	Model   *ModelCall `json:"model,omitempty"`
+	// Progress has the pages whose counts changed with this step.
+	Progress []Progress `json:"progress,omitempty"`
+}
+
+// Aim is a box in the screenshot of an earlier step.
+type Aim struct {
+	Screenshot string      `json:"screenshot"`
+	Box        browser.Box `json:"box"`
+}
+
+// Progress counts the explorer's actions on a page. One that many pages offer,
+// such as a menu's link, belongs to the page on which it was first seen.
+type Progress struct {
+	URL   string `json:"url"`
+	Tried int    `json:"tried"`
+	Total int    `json:"total"`
 }
 
 // Skip is a control that the guard does not operate.

@@ -39,4 +39,6 @@ type Choice struct {
 	Model *journal.ModelCall
 	// Untried counts the actions that the planner still has ahead of it.
 	Untried int
+	// Progress has the pages whose counts have changed, this action included.
+	Progress []journal.Progress
 }

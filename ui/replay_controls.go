@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+)
+
+const (
+	// progressRow is the line of the header that holds the bar.
+	progressRow = 1
+	// stateWidth is the room before the bar, which is fixed so that the bar stays under the mouse.
+	stateWidth = 17
+	// scrubParts is how many presses of a key go through the whole session.
+	scrubParts = 20
+)
+
+// pressInReplay reports whether the key was one for the player.
+func (m *model) pressInReplay(msg tea.KeyPressMsg) bool {
+	p, keys := m.player, m.keys
+	if p == nil {
+		return false
+	}
+	inView := func(match func(event) bool) func(event) bool {
+		return func(e event) bool { return match(e) && (m.inGrid || e.tab == m.tab) }
+	}
+	switch {
+	case key.Matches(msg, keys.play):
+		if p.playing = !p.playing; p.ended() {
+			p.seek(p.after(0, isStep))
+		}
+	case key.Matches(msg, keys.faster):
+		p.speed = min(p.speed*2, maxSpeed)
+	case key.Matches(msg, keys.slower):
+		p.speed = max(p.speed/2, minSpeed)
+	case key.Matches(msg, keys.forward):
+		p.seekTime(p.at + p.length()/scrubParts)
+	case key.Matches(msg, keys.rewind):
+		p.seekTime(p.at - p.length()/scrubParts)
+	case key.Matches(msg, keys.nextStep):
+		m.pauseAt(p.after(p.played, inView(isStep)))
+	case key.Matches(msg, keys.previousStep):
+		m.pauseAt(p.before(inView(isStep)))
+	case key.Matches(msg, keys.nextFinding):
+		m.goToFinding(p.after(p.played, isFinding), p.events[p.played:], "There is no later finding.")
+	case key.Matches(msg, keys.previousFinding):
+		n := p.before(isFinding)
+		m.goToFinding(n, p.events[:n], "There is no earlier finding.")
+	default:
+		return false
+	}
+	m.refresh(p.ticked)
+	return true
+}
+
+func (m *model) pauseAt(n int) {
+	m.player.playing, m.focusedList().picked = false, false
+	m.player.seek(n)
+}
+
+// goToFinding pauses at position n and opens the finding before it, if there is
+// one among the candidates.
+func (m *model) goToFinding(n int, candidates []event, none string) {
+	if !slices.ContainsFunc(candidates, isFinding) {
+		m.notice = none
+		return
+	}
+	m.pauseAt(n)
+	for !isFinding(m.player.events[n-1]) {
+		n--
+	}
+	found := m.player.events[n-1]
+	m.tab, m.inGrid = found.tab, false
+	m.refresh(m.player.ticked)
+	m.setFocus(findingsPane)
+	if i := slices.IndexFunc(m.focusedList().rows, func(r row) bool { return r.(findingRow).finding.ID == found.record.Finding.ID }); i >= 0 {
+		m.focusedList().pick(i)
+	}
+}
+
+// pointInReplay reports whether the mouse was on the bar, and scrubs to there.
+func (m *model) pointInReplay(mouse tea.Mouse) bool {
+	cell, cells := mouse.X-stateWidth, m.barCells()
+	if m.player == nil || mouse.Button != tea.MouseLeft || mouse.Y != progressRow || cell < -1 || cell > cells {
+		return false
+	}
+	m.player.seekTime(m.player.length() * time.Duration(cell) / time.Duration(cells-1))
+	m.refresh(m.player.ticked)
+	return true
+}
+
+// timeline is the player's state and a bar with a mark for each finding.
+func (m *model) timeline() string {
+	p, theme, cells := m.player, m.theme, m.barCells()
+	cellAt := func(at time.Duration) int {
+		return min(max(int(float64(cells-1)*float64(at)/float64(max(p.length(), 1))), 0), cells-1)
+	}
+	head := cellAt(p.at)
+	bar := append(slices.Repeat([]string{theme.Accent.Paint("━")}, head), slices.Repeat([]string{theme.Border.Paint("─")}, cells-head)...)
+	marked := map[int]bool{}
+	for _, e := range p.findings {
+		if cell := cellAt(e.at); !marked[cell] {
+			marked[cell], bar[cell] = true, theme.Severity(e.record.Finding.Severity).Paint(findingSign)
+		}
+	}
+	bar[head] = theme.Accent.Bold("●")
+
+	state := theme.Minor.Bold("‖ paused")
+	if p.playing {
+		state = theme.Good.Bold("► playing")
+	}
+	if state += theme.Muted.Paint(fmt.Sprintf(" %g×", p.speed)); p.ended() {
+		state = m.status(m.inView(), true)
+	}
+	return fit(" "+state, stateWidth) + strings.Join(bar, "") + " " + theme.Muted.Paint(clock(p.at)+"/"+clock(p.length()))
+}

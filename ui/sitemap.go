@@ -1,0 +1,134 @@
+package ui
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/themes"
+)
+
+const (
+	gaugeCells = 8
+	maxDepth   = 4
+)
+
+// siteMap holds the pages found, by their address.
+type siteMap struct {
+	pages map[string]*pageRow
+	here  string
+	// stale is set when the rows have changed since they were last taken.
+	stale bool
+}
+
+func (s *siteMap) add(step *journal.Step, at shot, start string) {
+	if s.pages == nil {
+		s.pages = map[string]*pageRow{}
+	}
+	if s.pages[step.URL] == nil && step.URL != "" && len(s.pages) < maxRows {
+		s.pages[step.URL] = &pageRow{shot: at, path: shortURL(step.URL, start), title: clean(step.Title)}
+	}
+	if page := s.pages[step.URL]; page != nil {
+		page.steps++
+	}
+	for _, progress := range step.Progress {
+		if page := s.pages[progress.URL]; page != nil {
+			page.total = max(progress.Total, 0)
+			page.tried = min(max(progress.Tried, 0), page.total)
+		}
+	}
+	s.here, s.stale = step.URL, true
+}
+
+// take gives the pages as a tree of paths, or nil if they are as last time.
+func (s *siteMap) take() []row {
+	if !s.stale {
+		return nil
+	}
+	s.stale = false
+	pages := slices.SortedFunc(maps.Values(s.pages), func(a, b *pageRow) int { return strings.Compare(a.path, b.path) })
+	rows := make([]row, len(pages))
+	var parents []string
+	for i, page := range pages {
+		r := *page
+		for len(parents) > 0 && !isBelow(r.path, parents[len(parents)-1]) {
+			parents = parents[:len(parents)-1]
+		}
+		if r.depth = len(parents); r.depth > 0 {
+			r.shared = len(parents[r.depth-1])
+		}
+		if r.here = page == s.pages[s.here]; r.path != "/" {
+			parents = append(parents, strings.TrimSuffix(r.path, "/"))
+		}
+		rows[i] = r
+	}
+	return rows
+}
+
+func isBelow(path, parent string) bool {
+	rest, ok := strings.CutPrefix(path, parent)
+	return ok && strings.IndexAny(rest, "/?#") == 0
+}
+
+// pageRow is a page, and how many of the actions first seen on it were tried.
+type pageRow struct {
+	shot
+	path, title         string
+	tried, total, steps int
+	// depth counts the pages above it, and shared the bytes of path that they spell.
+	depth, shared int
+	here          bool
+}
+
+func (r pageRow) lines(theme themes.Theme, width int, open bool) []string {
+	gauge := theme.Muted.Paint(journal.Count(r.steps, "step"))
+	if r.total > 0 {
+		colour, done := theme.Accent, gaugeCells*r.tried/r.total
+		if r.tried == r.total {
+			colour = theme.Good
+		}
+		gauge = theme.Muted.Paint(fmt.Sprintf("%d/%d ", r.tried, r.total)) +
+			colour.Paint(strings.Repeat("━", done)) + theme.Border.Paint(strings.Repeat("─", gaugeCells-done))
+	}
+	path := theme.Text.Paint(r.path[r.shared:])
+	if r.here {
+		path = theme.Accent.Bold(r.path[r.shared:] + " ◂")
+	}
+	if r.depth > 0 {
+		path = spaces(2*min(r.depth, maxDepth)-2) + theme.Border.Paint("└ ") + path
+	}
+	if ansi.StringWidth(path) < width/2 {
+		path += "  " + theme.Muted.Paint(r.title)
+	}
+	lines := []string{spread(path, gauge, width)}
+	if open && r.depth > 0 {
+		lines = append(lines, signed(theme.Link, 2, "→", r.path, width, 2)...)
+	}
+	return lines
+}
+
+// showPages replaces the rows of l. The pick stays on its page, and the page
+// that the run is on stays in view.
+func showPages(l *list, rows []row) {
+	if l.picked {
+		path := l.rows[l.cursor].(pageRow).path
+		l.cursor = max(slices.IndexFunc(rows, func(r row) bool { return r.(pageRow).path == path }), 0)
+	}
+	l.rows, l.anchor = rows, max(slices.IndexFunc(rows, func(r row) bool { return r.(pageRow).here }), 0)
+}
+
+// triedShare words how much of all the pages has been tried, if that is known.
+func triedShare(rows []row) string {
+	var tried, total int
+	for _, r := range rows {
+		tried, total = tried+r.(pageRow).tried, total+r.(pageRow).total
+	}
+	if total <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d%% tried", 100*tried/total)
+}

@@ -1,0 +1,39 @@
+//go:build unix
+
+package ui_test
+
+import (
+	"image/color"
+	"testing"
+
+	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/session/journal"
+)
+
+func visit(n int, path string, progress ...journal.Progress) journal.Record {
+	step := click(n, "")
+	step.Step.URL, step.Step.Progress = app+path, progress
+	return step
+}
+
+func TestTheMapShowsHowMuchOfEachPageIsTried(t *testing.T) {
+	s := open(t, setup{})
+	s.send(start(), visit(1, "/shop/tea"), visit(2, "/shop", journal.Progress{URL: app + "/shop/tea", Tried: 1, Total: 4}), visit(3, "/shopping"))
+	s.see("└ /tea", "1/4 ━━──────", " /shopping ◂", "25% tried")
+	s.send(visit(4, "/shop", journal.Progress{URL: app + "/shop/tea", Tried: 4, Total: 4}))
+	s.see("4/4 ━━━━━━━━", "/shop ◂", "2 steps")
+	s.press("4jj")
+	s.see("→ /shop/tea")
+}
+
+func TestAStepThatLeftItsPageShowsItsTargetOnThatPage(t *testing.T) {
+	s := open(t, setup{})
+	step := click(2, "blue.png")
+	step.Step.Aim = &journal.Aim{Screenshot: "red.png", Box: browser.Box{X: 100, Y: 100, Width: 300, Height: 200}}
+	s.send(start(), click(1, "red.png"), step)
+	s.seeColour(blue) // the run goes on from the new page
+	s.press(keyUp)
+	s.see("target of step 2")
+	s.seeColour(red)
+	s.seeColour(color.NRGBA{R: 0xff, G: 0x1f, B: 0x8f, A: 0xff})
+}
