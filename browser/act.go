@@ -19,8 +19,8 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 	}
 	c.locked(func() {
 		c.actions++
-		c.byAddress, c.pressed = action.Kind == Navigate, ""
-		if on := action.On.Locator; on != nil && action.Kind == Click && on.Role != "link" {
+		c.byAddress, c.pressed, c.turnedBack = action.Kind == Navigate, "", nil
+		if on := action.On.Locator; on != nil && (action.Kind == Click || action.Kind == DoubleClick) && on.Role != "link" {
 			c.pressed = on.Name
 		}
 		active.operated = active.operated || action.Kind != Navigate && action.Kind != Wait
@@ -46,6 +46,9 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 	}
 	if settling := c.settle(ctx, a.frame); settling != nil {
 		return "", settling
+	}
+	if loading := c.awaitCode(ctx); loading != nil {
+		return "", loading
 	}
 	return result, err
 }
@@ -92,6 +95,8 @@ func (a *actor) perform(ctx context.Context, action Action) (string, error) {
 		return "", a.navigate(ctx, action.Text)
 	case Back:
 		return "", a.back(ctx)
+	case TurnBack:
+		return "", a.turnBack(ctx, action)
 	case SwitchTab:
 		return "", a.switchTab(action.Text)
 	case Wait:

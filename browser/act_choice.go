@@ -49,6 +49,11 @@ func (a *actor) choose(ctx context.Context, target Target, wanted string) (strin
 	if e.Type != "select" {
 		return a.chooseFromCustomList(ctx, e, wanted)
 	}
+	if a.emulation.Input == Keyboard {
+		if err := a.pressWithKeyboard(ctx, target, 0); err != nil {
+			return "", err
+		}
+	}
 	if _, err := a.aim(ctx, e, false); err != nil && !isActionError(err) {
 		return "", err
 	}

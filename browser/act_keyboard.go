@@ -91,7 +91,12 @@ func (a *actor) pressKey(ctx context.Context, target Target, text string) error 
 		if err != nil {
 			return err
 		}
-		if _, err := e.edit(ctx, "focusControl", editRequest{}); err != nil {
+		if a.emulation.Input == Keyboard {
+			err = a.pressWithKeyboard(ctx, target, 0)
+		} else {
+			_, err = e.edit(ctx, "focusControl", editRequest{})
+		}
+		if err != nil {
 			return staleIfGone(err)
 		}
 		focused = e.Control
@@ -129,7 +134,7 @@ func (a *actor) typeText(ctx context.Context, target Target, text string) (strin
 		return holding(set.Value), staleIfGone(err)
 	}
 	// A field under its own floating label, or under a list of suggestions, can still be focused.
-	if err := a.click(ctx, target, 1); err != nil && (!e.Editable() || !isActionError(err)) {
+	if err := a.click(ctx, target, 1); err != nil && (!e.Editable() || !isActionError(err) || a.emulation.Input == Keyboard) {
 		return "", err
 	}
 	old, err := e.edit(ctx, "selectContent", editRequest{})

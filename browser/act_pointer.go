@@ -43,6 +43,9 @@ func (a *actor) pointAt(ctx context.Context, target Target, press bool) (Point, 
 
 // click moves the pointer to the target and clicks so many times.
 func (a *actor) click(ctx context.Context, target Target, clicks int) error {
+	if a.emulation.Input == Keyboard {
+		return a.pressWithKeyboard(ctx, target, clicks)
+	}
 	at, e, err := a.pointAt(ctx, target, clicks > 0)
 	if err != nil {
 		return err
@@ -75,6 +78,10 @@ func (a *actor) confirmHit(ctx context.Context, e element) error {
 
 // input sends the events together, which is many times faster than one by one.
 func (a *actor) input(ctx context.Context, events ...proto.Request) error {
+	events, err := a.emulation.translate(events)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := a.tab.target.patience(ctx)
 	defer cancel()
 	return a.tab.target.do(ctx, events...)

@@ -23,6 +23,7 @@ const (
 	Upload      ActionKind = "upload"       // On; the file is a sample that peruse makes to suit the field
 	Navigate    ActionKind = "navigate"     // Text is a URL, which may be relative to the page
 	Back        ActionKind = "back"
+	TurnBack    ActionKind = "turn_back"  // follows the link On, or opens the URL Text, and goes back while it loads
 	SwitchTab   ActionKind = "switch_tab" // Text is the tab's number
 	Wait        ActionKind = "wait"       // until the page changes, for two seconds at most
 )
@@ -83,6 +84,8 @@ func (a Action) String() string {
 		return "go to " + a.Text
 	case Back:
 		return "go back"
+	case TurnBack:
+		return fmt.Sprintf("open %s%s and go back while it loads", on, a.Text)
 	case SwitchTab:
 		return "switch to tab " + a.Text
 	case Wait:

@@ -17,8 +17,9 @@ type ContextOptions struct {
 	Guard *guard.Guard
 	// Storage is a saved login, or nil.
 	Storage *StorageState
-	// Viewport is 1280 by 800 when zero.
-	Viewport Size
+	// Viewport is 1280 by 800 when zero. Zooming in leaves a page less of it.
+	Viewport  Size
+	Emulation Emulation
 }
 
 // Context is an isolated browser profile with its own tabs, cookies and
@@ -28,6 +29,10 @@ type Context struct {
 	id       proto.BrowserBrowserContextID
 	guard    *guard.Guard
 	viewport Size
+
+	emulation Emulation
+	// identity overrides the user agent and its languages, or is nil.
+	identity proto.Request
 	// changed is signalled after each event.
 	changed chan struct{}
 	// view is the latest observation, which actions refer to.
@@ -53,12 +58,20 @@ type Context struct {
 	byAddress bool
 	// pressed is the label of the button that the latest action clicked.
 	pressed string
+	// turnedBack is set while the latest action is a TurnBack that left a page.
+	turnedBack *turnedBack
+	// lostStyles is set once a stylesheet could not be fetched.
+	lostStyles bool
 	// stubbed answers every request with an empty page.
 	stubbed bool
 }
 
 // NewContext opens a context with one blank tab.
 func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Context, error) {
+	identity, err := b.identity(ctx, options.Emulation)
+	if err != nil {
+		return nil, err
+	}
 	created, err := call[proto.TargetCreateBrowserContextResult](ctx, b.root, proto.TargetCreateBrowserContext{DisposeOnDetach: true})
 	if err != nil {
 		return nil, err
@@ -67,7 +80,8 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		options.Viewport = Size{1280, 800}
 	}
 	c := &Context{
-		browser: b, id: created.BrowserContextID, guard: options.Guard, viewport: options.Viewport,
+		browser: b, id: created.BrowserContextID, guard: options.Guard, viewport: options.Emulation.viewportIn(options.Viewport),
+		emulation: options.Emulation, identity: identity,
 		changed: make(chan struct{}, 1), requests: map[proto.NetworkRequestID]*request{}, longPolls: map[string]bool{},
 	}
 	b.mu.Lock()

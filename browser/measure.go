@@ -30,6 +30,8 @@ type Flaw struct {
 	// whole page has no Element.
 	Element  string `json:"element,omitempty"`
 	Measured string `json:"measured,omitempty"`
+	// Style is the computed style of Element, by CSS property.
+	Style map[string]string `json:"style,omitempty"`
 	// Harm orders the flaws of one rule; more is worse.
 	Harm float64 `json:"harm,omitempty"`
 	Place

@@ -35,7 +35,7 @@ func (c *Context) Events() []Event {
 		for _, r := range c.events {
 			events = append(events, r.Event)
 		}
-		c.events = nil
+		c.events, events = nil, c.turnedBack.withoutCutOff(events)
 	})
 	return events
 }

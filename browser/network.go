@@ -135,6 +135,7 @@ func (t *target) responseReceived(event *responseStart) {
 	if r.isNavigation() {
 		r.frame.tab.nextStatus = status
 	}
+	c.lostStyles = c.lostStyles || r.resource == proto.NetworkResourceTypeStylesheet && status >= http.StatusBadRequest && !c.guard.Owns(r.url)
 	if status < http.StatusBadRequest || r.frame.isOutside() && !r.isNavigation() {
 		return
 	}
@@ -165,6 +166,7 @@ func (t *target) requestFailed(event *proto.NetworkLoadingFailed) {
 	if event.Canceled || event.ErrorText == "net::ERR_ABORTED" {
 		return
 	}
+	c.lostStyles = c.lostStyles || r.resource == proto.NetworkResourceTypeStylesheet
 	if r.answered || r.frame.isOutside() && !r.isNavigation() {
 		return
 	}

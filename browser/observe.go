@@ -260,7 +260,7 @@ func (c *Context) Screenshot(ctx context.Context) ([]byte, error) {
 			return nil, err
 		}
 		shot, err := askPage[proto.PageCaptureScreenshotResult](ctx, active.target, proto.PageCaptureScreenshot{
-			Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality, OptimizeForSpeed: true,
+			Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality, OptimizeForSpeed: true, Clip: c.unzoomed(ctx, active),
 		})
 		if !isGone(err) || attempt == attempts {
 			return shot.Data, err

@@ -76,6 +76,8 @@ func (c *Context) explains(t *tab, event Event) bool {
 	switch {
 	case has(breaksAnything):
 		return true
+	case c.emulation.SlowNetwork && timeoutError.MatchString(event.Text):
+		return true
 	case event.Kind != Exception && event.Kind != ConsoleError:
 		dependsOnData := isCall(proto.NetworkResourceType(event.Resource)) || event.Resource == "Document"
 		return has(breaksData) && (missingValue.MatchString(event.URL) || dependsOnData && t.taint.action == c.actions)

@@ -75,6 +75,7 @@ func (t *target) watch() {
 	// Bodies are never read, so the browser need not keep them.
 	none := 0
 	t.send(proto.NetworkEnable{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &none})
+	t.emulateNetwork()
 	t.send(autoAttach())
 }
 
@@ -83,13 +84,14 @@ func (t *target) prepareDocuments() {
 	t.send(proto.PageAddScriptToEvaluateOnNewDocument{Source: pageScript(), RunImmediately: true})
 	t.send(proto.PageAddScriptToEvaluateOnNewDocument{Source: probeScript(), WorldName: probeWorld, RunImmediately: true})
 	t.send(proto.PageSetInterceptFileChooserDialog{Enabled: true})
+	t.emulateDevice()
 	t.watch()
 }
 
 func (t *target) prepareTab() {
 	size := t.context.viewport
 	t.send(proto.InspectorEnable{})
-	t.send(proto.EmulationSetDeviceMetricsOverride{Width: size.Width, Height: size.Height, DeviceScaleFactor: 1})
+	t.send(proto.EmulationSetDeviceMetricsOverride{Width: size.Width, Height: size.Height, DeviceScaleFactor: t.context.emulation.zoom()})
 	t.send(proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	t.send(proto.PageSetPrerenderingAllowed{IsAllowed: false})
 }

@@ -28,6 +28,14 @@ func newRunFolder(output string, command Command, began time.Time) (string, erro
 	return "", fmt.Errorf("cannot write to the output folder (%w); choose another with --output", err)
 }
 
+// markLatest is pointLatestAt with its failure as a note, since a run can do without the link.
+func markLatest(dir string) (notes []string) {
+	if err := pointLatestAt(dir); err != nil {
+		return []string{fmt.Sprintf("The link \"latest\" was not updated: %v.", err)}
+	}
+	return nil
+}
+
 // pointLatestAt moves the link "latest" beside dir. Anything else by that name is the user's, and stays.
 func pointLatestAt(dir string) error {
 	latest := filepath.Join(filepath.Dir(dir), "latest")

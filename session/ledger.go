@@ -23,11 +23,13 @@ type ledger struct {
 	// sites holds the places in the code that have raised each id.
 	sites   map[string][]string
 	skipped map[string]bool
-	trail   []browser.Action
+	// inspected holds the states in which barriers have been looked for.
+	inspected map[string]bool
+	trail     []browser.Action
 }
 
 func newLedger() ledger {
-	return ledger{places: map[string]map[string]bool{}, sites: map[string][]string{}, skipped: map[string]bool{}}
+	return ledger{places: map[string]map[string]bool{}, sites: map[string][]string{}, skipped: map[string]bool{}, inspected: map[string]bool{}}
 }
 
 // sort splits a step's suspicions into new findings and new places of known ones.

@@ -72,7 +72,7 @@ func (s *Session) loop(ctx context.Context) (journal.End, error) {
 			return journal.End{}, err
 		}
 		began := time.Now()
-		choice, err := planner.Next(ctx, plan.Turn{Page: s.page, Last: s.run.Last, Screenshot: s.camera.picture})
+		choice, err := s.habits.Next(ctx, planner, plan.Turn{Page: s.page, Last: s.run.Last, Screenshot: s.camera.picture})
 		if choice.Stop != "" && refusals > 0 {
 			return journal.End{}, s.appIsDown()
 		}
@@ -113,7 +113,7 @@ const maxRefusals = 3
 func (s *Session) startRecord() *journal.Start {
 	o := s.options
 	start := &journal.Start{
-		Version: journal.Version, Began: s.began, Command: string(o.Command), URL: s.start.String(), Task: o.Task, Persona: o.Persona,
+		Version: journal.Version, Began: s.began, Command: string(o.Command), URL: s.start.String(), Task: o.Task, Persona: o.who.Name,
 		Viewport: s.context.Viewport(), TimeoutMS: o.Timeout.Milliseconds(), MaxSteps: o.MaxSteps, AllowWrites: o.AllowWrites, Notes: o.Notes,
 		Reports: o.Reports,
 	}

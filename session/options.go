@@ -16,6 +16,7 @@ import (
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/persona"
 	"github.com/peruse/peruse/session/plan"
 )
 
@@ -35,8 +36,11 @@ type Options struct {
 	Command Command
 	// URL is where to start. "localhost:3000" means http.
 	URL string
-	// Task, Persona and ExtraInstructions are for the model.
-	Task, Persona, ExtraInstructions string
+	// Task and ExtraInstructions are for the model.
+	Task, ExtraInstructions string
+	// Persona is the name of a built-in or Defined persona, or else words for the model.
+	Persona string
+	Defined []persona.Persona
 	// OutputDir gets a new folder for the run; it is ./peruse_output when empty.
 	OutputDir string
 
@@ -78,18 +82,24 @@ type Options struct {
 	// OnRecord, if set, gets each record once it is in the journal. It is
 	// called from Session.Run, which waits for it.
 	OnRecord func(journal.Record)
+
+	who persona.Persona
+	// seat is set for a member of a group.
+	seat *seat
 }
 
 const (
 	defaultModelSteps = 50
 	defaultNudges     = 3
+	defaultOutputDir  = "peruse_output"
 )
 
 func (o *Options) fillDefaults() error {
 	o.Command = cmp.Or(o.Command, Run)
-	o.OutputDir = cmp.Or(o.OutputDir, "peruse_output")
+	o.OutputDir = cmp.Or(o.OutputDir, defaultOutputDir)
 	o.MaxModelSteps = cmp.Or(o.MaxModelSteps, defaultModelSteps)
 	o.MaxNudges = cmp.Or(o.MaxNudges, defaultNudges)
+	o.resolvePersona()
 	switch {
 	case o.Command != Scan && o.Command != Run:
 		return fmt.Errorf("there is no command %q; use session.Scan or session.Run", o.Command)
@@ -98,7 +108,9 @@ func (o *Options) fillDefaults() error {
 		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone.")
 	case o.Command == Scan:
 		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone and the task and persona were not used.")
-		o.Task, o.Persona = "", ""
+		if o.Task, o.Persona = "", ""; o.who.NeedsModel() {
+			o.who = persona.Persona{}
+		}
 	default:
 		return fmt.Errorf("a task or persona in your own words needs a model; start one with `ollama run %s`, name a server with --base-url, or use `peruse scan`", llm.RecommendedModel)
 	}

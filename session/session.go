@@ -16,6 +16,7 @@ import (
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/browser/guard"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/persona"
 	"github.com/peruse/peruse/session/review"
 )
 
@@ -48,6 +49,7 @@ type Session struct {
 	camera   camera
 	pictures pictures
 	ledger   ledger
+	habits   persona.Habits
 	helm     helm
 	reader   *review.Reader
 }
@@ -65,7 +67,7 @@ func Open(ctx context.Context, options Options) (_ *Session, err error) {
 	}
 	start := *typed
 	start.User = nil
-	s := &Session{options: options, start: &start, began: time.Now(), ledger: newLedger(), helm: helm{arrived: make(chan struct{}, 1)}}
+	s := &Session{options: options, start: &start, began: time.Now(), ledger: newLedger(), habits: persona.Habits{Traits: options.who.Traits}, helm: helm{arrived: make(chan struct{}, 1)}}
 	s.guard, err = guard.New(guard.Policy{
 		Start: s.start, AllowWrites: options.AllowWrites, AllowRequests: options.AllowRequests, AllowHosts: options.AllowHosts,
 		AllowSignOut: guard.AsksToSignOut(options.Task), Rate: options.Rate,
@@ -77,7 +79,13 @@ func Open(ctx context.Context, options Options) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.dir, err = newRunFolder(options.OutputDir, options.Command, s.began); err != nil {
+	if seat := options.seat; seat != nil {
+		s.guard.KeepPaceWith(seat.pace)
+		s.dir, err = seat.dir, os.Mkdir(seat.dir, 0o750)
+	} else {
+		s.dir, err = newRunFolder(options.OutputDir, options.Command, s.began)
+	}
+	if err != nil {
 		return nil, err
 	}
 	s.startWarmUp(ctx)
@@ -117,10 +125,12 @@ func (s *Session) readStorage() (storage *browser.StorageState, err error) {
 }
 
 func (s *Session) openBrowser(ctx context.Context, storage *browser.StorageState) (err error) {
-	if s.browser, err = browser.Launch(ctx, s.options.Browser); err != nil {
+	if seat := s.options.seat; seat != nil {
+		s.browser = seat.browser
+	} else if s.browser, err = browser.Launch(ctx, s.options.Browser); err != nil {
 		return err
 	}
-	s.context, err = s.browser.NewContext(ctx, browser.ContextOptions{Guard: s.guard, Storage: storage})
+	s.context, err = s.browser.NewContext(ctx, browser.ContextOptions{Guard: s.guard, Storage: storage, Viewport: s.options.who.Screen, Emulation: s.options.who.Emulation})
 	s.camera = camera{context: s.context, dir: s.dir}
 	s.reader = review.NewReader(s.context, s.options.Reports)
 	return err
@@ -131,8 +141,8 @@ func (s *Session) openJournal() (err error) {
 		return err
 	}
 	s.run.Dir = s.dir
-	if err := pointLatestAt(s.dir); err != nil {
-		s.options.Notes = append(s.options.Notes, fmt.Sprintf("The link \"latest\" was not updated: %v.", err))
+	if s.options.seat == nil {
+		s.options.Notes = append(s.options.Notes, markLatest(s.dir)...)
 	}
 	return os.Mkdir(filepath.Join(s.dir, screenshotFolder), 0o750)
 }
@@ -144,8 +154,11 @@ func (s *Session) Dir() string { return s.dir }
 func (s *Session) Close() error {
 	s.stopWarmUp()
 	var err error
-	if s.browser != nil {
+	switch {
+	case s.options.seat == nil && s.browser != nil:
 		err = s.browser.Close()
+	case s.context != nil:
+		err, s.context = s.context.Close(), nil
 	}
 	if s.journal != nil {
 		err = errors.Join(err, s.journal.Close())

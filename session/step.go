@@ -32,7 +32,7 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 	if page.Status == 0 && len(page.Controls) == 0 && !checked.First {
 		step.URL, step.State = s.run.Last.URL, s.run.Last.State
 	}
-	findings, sightings := s.ledger.sort(check.Run(checked), done, step.N)
+	findings, sightings := s.ledger.sort(append(check.Run(checked), s.barriers(ctx, checked, step.State)...), done, step.N)
 	s.ledger.advance(done, step.Changed)
 
 	if len(findings) > 0 || !s.run.States.Has(step.State) || step.Changed && (planner == "model" || s.options.Watched && s.camera.isDue()) {

@@ -32,7 +32,7 @@ type Policy struct {
 type Guard struct {
 	policy Policy
 	hosts  []hostPattern
-	pace   pace
+	pace   *pace
 
 	mu      sync.Mutex
 	rules   []rule
@@ -49,7 +49,7 @@ func New(policy Policy) (*Guard, error) {
 	}
 	g := &Guard{
 		policy:  policy,
-		pace:    pace{limiter: rate.NewLimiter(rate.Limit(policy.Rate), max(1, int(policy.Rate)))},
+		pace:    &pace{limiter: rate.NewLimiter(rate.Limit(policy.Rate), max(1, int(policy.Rate)))},
 		origins: map[string]bool{origin(policy.Start): true},
 		opening: true,
 		routine: map[string]bool{},

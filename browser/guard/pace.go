@@ -25,6 +25,9 @@ type pace struct {
 	notBefore time.Time
 }
 
+// KeepPaceWith makes the guard share the other's pace, and nothing else. Call it before any other method.
+func (g *Guard) KeepPaceWith(other *Guard) { g.pace = other.pace }
+
 // Delay books a page load or API call to u and says how long it must wait.
 func (g *Guard) Delay(u *url.URL) time.Duration {
 	if !g.Owns(u) {

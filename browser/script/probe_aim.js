@@ -61,6 +61,25 @@ function pointOn(control) {
 /** @type {Candidate | null} */
 let expected = null;
 let intercepted = "";
+/**
+ * The button that is being clicked, and whether it has had its first click.
+ * @type {{name: string, clicked: boolean} | null}
+ */
+let button = null;
+let strayed = false;
+
+/** @param {string} name */
+const withoutNumbers = (name) => name.replace(/\d+/g, "");
+
+/**
+ * Whether the second half of a double click would press what the first half put under the pointer.
+ * @param {Element} hit
+ */
+function strays(hit) {
+  if (!button?.clicked) return false;
+  const receiver = nearest(hit, (candidate) => roleOf(candidate) !== "");
+  return !receiver || withoutNumbers(nameOf(receiver, roleOf(receiver))) !== button.name;
+}
 
 /**
  * @param {{index: number, press: boolean}} request press says that a button press follows
@@ -78,7 +97,9 @@ function aim({ index, press }) {
     point = pointOn(control);
   }
   expected = press && !point.problem ? control : null;
+  button = expected && control.role === "button" ? { name: withoutNumbers(control.name), clicked: false } : null;
   intercepted = "";
+  strayed = false;
   return point;
 }
 
@@ -88,7 +109,9 @@ for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click",
     const hit = event.composedPath()[0];
     if (expected && hit instanceof Element && !reaches(expected, hit)) intercepted = describeCover(hit);
     expected = null;
-    if (!intercepted) return;
+    if (type === "pointerdown" && hit instanceof Element) strayed = strays(hit);
+    if (type === "click" && button) button.clicked = true;
+    if (!intercepted && !strayed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   }, true);
@@ -97,8 +120,9 @@ for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click",
 /** Ends the watch that aim() began, and names what was in the way, if anything. */
 function release() {
   const obstacle = intercepted;
-  expected = null;
+  expected = button = null;
   intercepted = "";
+  strayed = false;
   return obstacle;
 }
 

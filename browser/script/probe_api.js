@@ -3,7 +3,7 @@
 function exportProbe() {
   Reflect.set(globalThis, "__peruse", {
     observe, frameView, settle, awaitChange,
-    aim, release, coverOfFrame,
+    aim, release, coverOfFrame, reach, findBarriers,
     setPicker, selectContent, focusControl, readBack, optionsOf, chooseOption, attachSample, scrollPane,
     storeItems,
     readData, measureDesign, locateSpots, scrollToSpot, scrollBack,

@@ -13,7 +13,18 @@
 
 const designLimits = { writings: 1500, flaws: 80, smallText: 11, lineLength: 130, controls: 70, words: 700, fonts: 3, sizes: 10, buttons: 5 };
 
-function measureDesign() {
+const auditedStyles = [
+  "color", "background-color", "font-family", "font-size", "font-weight", "line-height",
+  "display", "width", "height", "padding", "border", "border-radius", "cursor",
+];
+
+/** @param {Element} element */
+function styleOf(element) {
+  const style = getComputedStyle(element);
+  return Object.fromEntries(auditedStyles.map((name) => [name, tidy(style.getPropertyValue(name))]));
+}
+
+function collectFlaws() {
   spots = [];
   /** @type {Map<string, {rule: string, cause: string, element: Element, measured: string, harm: number, count: number}>} */
   const flaws = new Map();
@@ -24,6 +35,13 @@ function measureDesign() {
     if (known && known.harm >= harm) known.count = count;
     else if (known || flaws.size < designLimits.flaws) flaws.set(rule + cause, { rule, cause, element, measured, harm, count });
   };
+  const list = () => [...flaws.values()].map(({ element, ...flaw }) =>
+    ({ ...flaw, ...(element !== document.documentElement && { element: tagOf(element), style: styleOf(element), ...spotOf(element) }) }));
+  return { note, list };
+}
+
+function measureDesign() {
+  const { note, list } = collectFlaws();
   const { elements, partial } = drawnElements();
   if (elements.length === 0 || !document.contentType.includes("html")) return null;
   const writings = writingsIn(elements);
@@ -37,7 +55,7 @@ function measureDesign() {
   measureContrast(writings, elements, partial, note);
   return {
     ...density, ...styles, partial: partial || writings.length === designLimits.writings,
-    flaws: [...flaws.values()].map(({ element, ...flaw }) => ({ ...flaw, ...(element !== document.documentElement && { element: tagOf(element), ...spotOf(element) }) })),
+    flaws: list(),
   };
 }
 

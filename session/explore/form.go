@@ -84,5 +84,12 @@ func valueFor(field browser.Control) string {
 			return entry.value
 		}
 	}
-	return "Sample"
+	return anyText
+}
+
+// anyText goes into a field that gives no hint of what it wants.
+const anyText = "Sample"
+
+func typesAnyText(action browser.Action) bool {
+	return action.Kind == browser.Type && (action.Text == anyText || action.Text == valuesByType["search"])
 }

@@ -79,15 +79,21 @@ func EachIn(files fs.FS, dir string, visit func(Record) error) error {
 	}
 }
 
-// Load adds up the journal in dir.
+// Load adds up the journal in dir and, for a focus group, those of its members.
 func Load(dir string) (*Run, error) {
 	run := &Run{Dir: dir}
-	err := Each(dir, func(record Record) error {
-		run.Add(record)
-		return nil
-	})
-	if err != nil {
+	if err := run.read(); err != nil {
+		return nil, err
+	}
+	if err := run.loadMembers(); err != nil {
 		return nil, err
 	}
 	return run, nil
+}
+
+func (r *Run) read() error {
+	return Each(r.Dir, func(record Record) error {
+		r.Add(record)
+		return nil
+	})
 }

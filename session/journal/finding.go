@@ -50,4 +50,9 @@ type Finding struct {
 	Step int `json:"step"`
 	// Screenshot is relative to the run's folder.
 	Screenshot string `json:"screenshot,omitempty"`
+	// Element and its computed Style are set for a finding about one element.
+	Element string            `json:"element,omitempty"`
+	Style   map[string]string `json:"style,omitempty"`
+	// Personas are those of a focus group who met it. Steps, Step and Screenshot are the first one's.
+	Personas []string `json:"personas,omitempty"`
 }

@@ -31,7 +31,7 @@ type Record struct {
 type Start struct {
 	Version int       `json:"version"`
 	Began   time.Time `json:"began"`
-	// Command is "scan" or "run".
+	// Command is "scan", "run" or "focus-group".
 	Command string `json:"command"`
 	URL     string `json:"url"`
 	Task    string `json:"task,omitempty"`

@@ -11,6 +11,8 @@ const resultVersion = 1
 
 // Result is a run's outcome, as result.json and --json give it.
 type Result struct {
+	// Persona is whom the run acted as, if anyone.
+	Persona string `json:"persona,omitempty"`
 	Version int    `json:"version"`
 	Status  Status `json:"status"`
 	// Verdict is null unless the run was asked to pass or fail something.
@@ -32,6 +34,7 @@ type Result struct {
 func (r *Run) Result() Result {
 	result := Result{
 		Version:    resultVersion,
+		Persona:    r.Start.Persona,
 		Status:     Cancelled,
 		Dir:        r.Dir,
 		Steps:      r.Last.N,
@@ -42,6 +45,9 @@ func (r *Run) Result() Result {
 		Skipped:    append([]Skip{}, r.Skipped...),
 		Findings:   r.Findings(),
 		Personas:   []Result{},
+	}
+	for _, member := range r.Members {
+		result.Personas = append(result.Personas, member.Result())
 	}
 	if r.End != nil {
 		result.Status = r.End.Status

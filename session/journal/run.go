@@ -29,6 +29,8 @@ type Run struct {
 	// Excused counts the errors of the app that were put down to a lost request.
 	Excused int
 	Review  Review
+	// Members are the runs of a focus group, which the other fields then sum up.
+	Members []*Run
 
 	ModelCalls, PromptTokens, CompletionTokens int
 

@@ -37,6 +37,8 @@ type Choice struct {
 	Stop    journal.Status
 	// Model is set when the choice took a call to the model.
 	Model *journal.ModelCall
+	// AnyText is set when other text would serve a Type action as well.
+	AnyText bool
 	// Untried counts the actions that the planner still has ahead of it.
 	Untried int
 	// Progress has the pages whose counts have changed, this action included.

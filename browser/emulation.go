@@ -1,0 +1,256 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Input is what a person operates a page with.
+type Input string
+
+// The kinds of input. The zero value is Mouse.
+const (
+	Mouse    Input = "mouse"
+	Touch    Input = "touch"
+	Keyboard Input = "keyboard"
+)
+
+// Emulation makes a context another person's browser. The zero value changes nothing.
+type Emulation struct {
+	Input Input
+	// Zoom is the browser's zoom as a factor; 0 is 1.
+	Zoom float64
+	// SlowNetwork adds SlowLatency to each request, and limits the bandwidth.
+	SlowNetwork bool
+	// Locale is a language tag such as de-DE, and TimeZone a name such as Asia/Tokyo.
+	Locale, TimeZone string
+}
+
+// The slow network is a modest mobile one.
+const (
+	SlowLatency        = 150 * time.Millisecond
+	slowBytesInASecond = 500_000
+)
+
+var (
+	chromeVersion = regexp.MustCompile(`Chrome/(\d+)[\d.]*`)
+	timeoutError  = regexp.MustCompile(`(?i)time(d| )? ?out`)
+)
+
+func (e Emulation) zoom() float64 { return cmp.Or(e.Zoom, 1) }
+
+// viewportIn is how many CSS pixels fit in a window.
+func (e Emulation) viewportIn(window Size) Size {
+	return Size{int(math.Round(float64(window.Width) / e.zoom())), int(math.Round(float64(window.Height) / e.zoom()))}
+}
+
+// identity is what the browser says of itself, or nil if that stays as it is.
+func (b *Browser) identity(ctx context.Context, e Emulation) (proto.Request, error) {
+	if e.Input != Touch && e.Locale == "" {
+		return nil, nil
+	}
+	version, err := call[proto.BrowserGetVersionResult](ctx, b.root, proto.BrowserGetVersion{})
+	if err != nil {
+		return nil, err
+	}
+	identity := proto.NetworkSetUserAgentOverride{UserAgent: version.UserAgent, AcceptLanguage: e.Locale}
+	if language, _, hasRegion := strings.Cut(e.Locale, "-"); hasRegion {
+		identity.AcceptLanguage += "," + language
+	}
+	if chrome := chromeVersion.FindStringSubmatch(version.UserAgent); e.Input == Touch && chrome != nil {
+		identity.UserAgent = fmt.Sprintf("Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) %s Mobile Safari/537.36", chrome[0])
+		identity.UserAgentMetadata = &proto.EmulationUserAgentMetadata{
+			Brands: []*proto.EmulationUserAgentBrandVersion{{Brand: "Chromium", Version: chrome[1]}}, Platform: "Android", Mobile: true,
+		}
+	}
+	return identity, nil
+}
+
+func (t *target) emulateNetwork() {
+	c := t.context
+	if c.identity != nil {
+		t.send(c.identity)
+	}
+	if c.emulation.SlowNetwork {
+		t.send(proto.NetworkEmulateNetworkConditions{
+			Latency: float64(SlowLatency.Milliseconds()), DownloadThroughput: slowBytesInASecond, UploadThroughput: slowBytesInASecond,
+		})
+	}
+}
+
+func (t *target) emulateDevice() {
+	e := t.context.emulation
+	if e.Input == Touch {
+		fingers := 5
+		t.send(proto.EmulationSetTouchEmulationEnabled{Enabled: true, MaxTouchPoints: &fingers})
+		t.send(proto.EmulationSetScrollbarsHidden{Hidden: true})
+	}
+	if e.Locale != "" {
+		t.send(proto.EmulationSetLocaleOverride{Locale: e.Locale})
+	}
+	if e.TimeZone != "" {
+		t.send(proto.EmulationSetTimezoneOverride{TimezoneID: e.TimeZone})
+	}
+}
+
+// unzoomed is the clip that keeps a screenshot at one pixel per CSS pixel, or nil if none is needed.
+func (c *Context) unzoomed(ctx context.Context, active *tab) *proto.PageViewport {
+	if c.emulation.zoom() == 1 {
+		return nil
+	}
+	clip := &proto.PageViewport{Width: float64(c.viewport.Width), Height: float64(c.viewport.Height), Scale: 1 / c.emulation.zoom()}
+	// A page that cannot answer this cannot be pictured either, which reports the cause.
+	if metrics, err := askPage[proto.PageGetLayoutMetricsResult](ctx, active.target, proto.PageGetLayoutMetrics{}); err == nil && metrics.CSSVisualViewport != nil {
+		clip.X, clip.Y = metrics.CSSVisualViewport.PageX, metrics.CSSVisualViewport.PageY
+	}
+	return clip
+}
+
+// awaitCode gives the app's scripts and styles the time that the slow network
+// costs them. What a page does without them is not its fault.
+func (c *Context) awaitCode(ctx context.Context) error {
+	isLoading := func() bool {
+		for _, r := range c.requests {
+			isCode := r.resource == proto.NetworkResourceTypeScript || r.resource == proto.NetworkResourceTypeStylesheet
+			if isCode && c.active != nil && r.frame == c.active.top && r.document == c.active.top.document && c.guard.Owns(r.url) {
+				return true
+			}
+		}
+		return false
+	}
+	for deadline := time.Now().Add(navigationTimeout); c.emulation.SlowNetwork; {
+		waited, gaveUp := false, false
+		err := c.await(ctx, func() time.Duration {
+			if !isLoading() {
+				return 0
+			}
+			if waited, gaveUp = true, time.Now().After(deadline); gaveUp {
+				c.taintAll(breaksAnything)
+			}
+			return time.Until(deadline)
+		})
+		if err != nil || !waited || gaveUp {
+			return err
+		}
+		if err := c.settle(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errNoPointer = &ActionError{Reason: "that needs a pointer, and this visitor has only a keyboard"}
+
+// translate turns the mouse's part in some input into what the visitor has instead.
+func (e Emulation) translate(events []proto.Request) ([]proto.Request, error) {
+	if e.Input != Touch && e.Input != Keyboard {
+		return events, nil
+	}
+	var translated []proto.Request
+	for _, event := range events {
+		moved, isMouse := event.(proto.InputDispatchMouseEvent)
+		finger := []*proto.InputTouchPoint{{X: moved.X, Y: moved.Y}}
+		switch {
+		case !isMouse:
+			translated = append(translated, event)
+		case e.Input == Keyboard:
+			return nil, errNoPointer
+		case moved.Type == proto.InputDispatchMouseEventTypeMousePressed:
+			translated = append(translated, proto.InputDispatchTouchEvent{Type: proto.InputDispatchTouchEventTypeTouchStart, TouchPoints: finger})
+		case moved.Type == proto.InputDispatchMouseEventTypeMouseReleased:
+			translated = append(translated, proto.InputDispatchTouchEvent{Type: proto.InputDispatchTouchEventTypeTouchEnd, TouchPoints: finger[:0]})
+		case *moved.Buttons != 0:
+			translated = append(translated, proto.InputDispatchTouchEvent{Type: proto.InputDispatchTouchEventTypeTouchMove, TouchPoints: finger})
+		}
+	}
+	if len(translated) == 0 {
+		return nil, &ActionError{Reason: "a finger cannot hover"}
+	}
+	return translated, nil
+}
+
+// pressWithKeyboard stands in for a click: it moves the focus to the control
+// and, unless it only points, presses the key that operates it.
+func (a *actor) pressWithKeyboard(ctx context.Context, target Target, clicks int) error {
+	if target.Locator == nil || clicks > 1 {
+		return errNoPointer
+	}
+	e, err := a.find(target)
+	if err != nil {
+		return err
+	}
+	reached, err := run[struct {
+		Key, Problem string
+		Stale        bool
+	}](ctx, e.probe, "reach", e.handle)
+	switch {
+	case err != nil:
+		return staleIfGone(err)
+	case reached.Stale:
+		return errStale
+	case reached.Problem != "":
+		return &ActionError{Reason: reached.Problem}
+	case reached.Key == "" || clicks == 0:
+		return nil
+	}
+	return a.input(ctx, keystroke(namedKeys[reached.Key].key, 0)...)
+}
+
+// turnBack follows a link or opens an address, and goes back as soon as the
+// browser shows the new address.
+func (a *actor) turnBack(ctx context.Context, action Action) (err error) {
+	var url string
+	var document proto.NetworkLoaderID
+	a.locked(func() { url, document = a.tab.top.url, a.tab.top.document })
+	if action.On.Locator != nil {
+		err = a.click(ctx, action.On, 1)
+	} else {
+		err = a.navigate(ctx, action.Text)
+	}
+	if err != nil && !isGone(err) {
+		return err
+	}
+	began, moved := time.Now(), false
+	err = a.await(ctx, func() time.Duration {
+		if moved = a.tab.top.url != url; moved {
+			a.turnedBack = &turnedBack{unloaded: a.tab.top.document != document}
+			return 0
+		}
+		if !a.tab.navigating.IsZero() {
+			return navigationTimeout - time.Since(began)
+		}
+		return bodyPatience - time.Since(began)
+	})
+	// A document that has only just arrived is not yet the one that the browser takes commands for.
+	for attempt := 0; err == nil && moved; attempt++ {
+		if err = a.back(ctx); err == nil || isActionError(err) || attempt == 2 {
+			break
+		}
+		var top probe
+		a.locked(func() { top = a.tab.top.probe })
+		_, _ = run[string](ctx, top, "release", struct{}{}) // only its answer is waited for
+		err = ctx.Err()
+	}
+	return err
+}
+
+// turnedBack says that the latest action left a page in the middle of its load.
+type turnedBack struct {
+	// unloaded is set if that ended a document, and not only one view of a single-page app.
+	unloaded bool
+}
+
+// withoutCutOff drops the failures that say no more than that a load was cut off.
+func (t *turnedBack) withoutCutOff(events []Event) []Event {
+	return slices.DeleteFunc(events, func(event Event) bool {
+		return t != nil && event.Kind.isFailure() && (t.unloaded || event.Kind == RequestFailed || requestError.MatchString(event.Text))
+	})
+}
