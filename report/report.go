@@ -29,6 +29,8 @@ type Document struct {
 	Title    string
 	Path     string
 	Markdown string
+	// Persona is set for the report of one member of a focus group.
+	Persona string
 }
 
 // kind is a report, which is saved under its name with ".md".
@@ -55,7 +57,8 @@ func Kinds() []string {
 }
 
 // Write reads the journal in dir and saves the result and the chosen reports
-// beside it, replacing earlier ones. The run need not have ended.
+// beside it, replacing earlier ones. The run need not have ended. For a focus
+// group it saves those of each member, and the joint report.
 func Write(dir string, options Options) ([]Document, error) {
 	for _, name := range options.Kinds {
 		if !slices.Contains(Kinds(), name) {
@@ -66,19 +69,25 @@ func Write(dir string, options Options) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := writeResult(run); err != nil {
+	return writeRun(run, options)
+}
+
+func writeRun(run *journal.Run, options Options) ([]Document, error) {
+	if err := saveJSON(filepath.Join(run.Dir, ResultFile), run.Result()); err != nil {
 		return nil, err
 	}
-
+	if len(run.Members) > 0 {
+		return writeGroup(run, options)
+	}
 	var documents []Document
 	for _, k := range kinds() {
 		if !slices.Contains(options.Kinds, k.name) {
 			continue
 		}
-		p := &page{dir: dir, maxScreenshots: options.MaxScreenshots}
+		p := &page{dir: run.Dir, maxScreenshots: options.MaxScreenshots}
 		p.heading(1, k.title)
 		k.compose(p, run)
-		document := Document{Title: k.title, Path: filepath.Join(dir, k.name+".md"), Markdown: p.String()}
+		document := Document{Title: k.title, Path: filepath.Join(run.Dir, k.name+".md"), Markdown: p.String()}
 		if err := save(document.Path, []byte(document.Markdown)); err != nil {
 			return documents, err
 		}
@@ -87,15 +96,15 @@ func Write(dir string, options Options) ([]Document, error) {
 	return documents, nil
 }
 
-func writeResult(run *journal.Run) error {
+func saveJSON[T journal.Result | Audit](path string, value T) error {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(run.Result()); err != nil {
+	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	return save(filepath.Join(run.Dir, ResultFile), out.Bytes())
+	return save(path, out.Bytes())
 }
 
 func save(path string, content []byte) error {

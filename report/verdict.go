@@ -16,6 +16,9 @@ func byline(run *journal.Run) string {
 	if run.Start.Model != "" {
 		model = "model " + inert.Code(run.Start.Model)
 	}
+	if run.Start.Persona != "" {
+		model += " · as " + inert.Markdown(run.Start.Persona)
+	}
 	return fmt.Sprintf("%s · peruse %s · %s · %s", inert.Code(run.Start.URL), inert.Markdown(run.Start.Command),
 		run.Start.Began.Format("2006-01-02 15:04 MST"), model)
 }
@@ -27,7 +30,8 @@ func checked(run *journal.Run) bool {
 
 // cutShort reports whether the run stopped before its work or its limits did.
 func cutShort(run *journal.Run) bool {
-	return run.End == nil || run.End.Status == journal.Stuck || run.End.Status == journal.Cancelled || run.End.Status == journal.Failed
+	return run.End == nil || run.End.Status == journal.Stuck || run.End.Status == journal.Cancelled || run.End.Status == journal.Failed ||
+		slices.ContainsFunc(run.Members, cutShort)
 }
 
 func verdict(run *journal.Run, bugs []journal.Finding) string {

@@ -126,7 +126,7 @@ func (s *Session) obey(command journal.Steering) (refusal string) {
 func (s *Session) recordMark(mark journal.Steering) error {
 	s.helm.marks++
 	finding := journal.Finding{
-		ID: fmt.Sprintf("marked-%d-%d", s.began.UnixMilli(), s.helm.marks), Kind: "marked", Severity: journal.Minor, Proof: journal.Unproven,
+		ID: fmt.Sprintf("marked-%d-%d", s.began.UnixNano(), s.helm.marks), Kind: "marked", Severity: journal.Minor, Proof: journal.Unproven,
 		Title: strings.TrimSpace(mark.Text), Evidence: "Marked by hand while the run was watched.", Step: mark.Step,
 	}
 	if finding.Title == "" {

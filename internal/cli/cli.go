@@ -75,7 +75,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(scanCommand(), runCommand(), demoCommand(), replayCommand(), checkVLMCommand(), installBrowserCommand())
+	root.AddCommand(scanCommand(), runCommand(), focusGroupCommand(), demoCommand(), replayCommand(), checkVLMCommand(), installBrowserCommand())
 	return root
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"os"
 
@@ -11,7 +12,7 @@ import (
 )
 
 func scanCommand() *cobra.Command {
-	return exploring(config.Scan, session.Scan, &cobra.Command{
+	return exploring(config.Scan, session.Scan, explore, &cobra.Command{
 		Short: "Find an app's errors, with or without a model",
 		Long: "Scan tries every control that it safely can, and reports exceptions, console errors\n" +
 			"and failed requests with the steps that lead to them.",
@@ -22,7 +23,7 @@ func scanCommand() *cobra.Command {
 }
 
 func runCommand() *cobra.Command {
-	return exploring(config.Run, session.Run, &cobra.Command{
+	return exploring(config.Run, session.Run, explore, &cobra.Command{
 		Short: "Have a model do a task in an app, or explore it",
 		Long: "Run has a model carry out a task, and reports the errors met on the way.\n" +
 			"Without a task it explores, which needs no model.",
@@ -33,7 +34,7 @@ func runCommand() *cobra.Command {
 }
 
 // exploring completes a command that is pointed at the user's app.
-func exploring(name config.Command, kind session.Command, command *cobra.Command) *cobra.Command {
+func exploring(name config.Command, kind session.Command, do func(context.Context, session.Command, config.Settings) error, command *cobra.Command) *cobra.Command {
 	command.Use = string(name) + " URL"
 	command.Args = atMost(1)
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -53,7 +54,7 @@ func exploring(name config.Command, kind session.Command, command *cobra.Command
 		if _, err := session.ParseURL(settings.URL); err != nil {
 			return err
 		}
-		return explore(command.Context(), kind, settings)
+		return do(command.Context(), kind, settings)
 	}
 	config.AddFlags(command.Flags(), name)
 	return command

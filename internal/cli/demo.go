@@ -88,5 +88,5 @@ func runDemo(command *cobra.Command, flags demoFlags) error {
 	if model := settings.Model; model.Backend+model.Model+model.BaseURL == "" {
 		settings.NoModel = true
 	}
-	return explore(ctx, session.Scan, settings)
+	return focusGroup(ctx, session.Scan, settings)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 
 	"golang.org/x/term"
@@ -39,17 +40,24 @@ func explore(ctx context.Context, command session.Command, settings config.Setti
 		defer func() { _ = opened.Close() }() // each record is already on disk
 		_, runErr = opened.Run(runCtx)
 	}()
-	documents, showErr := show(ctx, settings, ui.Member{Dir: opened.Dir(), Records: records, Steer: opened.Steer}, cancel)
+	members := []ui.Member{{Dir: opened.Dir(), Records: records, Steer: opened.Steer}}
+	documents, showErr := show(ctx, settings, opened.Dir(), members, cancel, func() { ui.Plain(proseOutput(settings), records, settings.Verbose) })
+	return conclude(command, settings, opened.Dir(), documents, runErr, showErr)
+}
 
-	run, err := journal.Load(opened.Dir())
+// conclude prints the closing lines and the result of a run or a group, and gives the exit code.
+func conclude(command session.Command, settings config.Settings, dir string, documents []report.Document, runErr, showErr error) error {
+	run, err := journal.Load(dir)
 	if err != nil {
 		return errors.Join(runErr, err)
 	}
 	if run.End == nil && runErr != nil { // the journal itself could not be written
 		run.End = &journal.End{Status: journal.Failed, AtMS: run.Last.AtMS, Message: runErr.Error()}
 	}
-	ui.Summary(proseOutput(settings), run, documents)
 	result := run.Result()
+	printMembers(proseOutput(settings), result)
+	// The joint report links to those of the members.
+	ui.Summary(proseOutput(settings), run, slices.DeleteFunc(documents, func(d report.Document) bool { return d.Persona != "" }))
 	if settings.JSON {
 		printJSON(result)
 	}
@@ -57,7 +65,11 @@ func explore(ctx context.Context, command session.Command, settings config.Setti
 		complain(err.Error())
 		return exitNoResult
 	}
-	code, reason := outcome(result, command == session.Run && settings.Task != "", settings.FailOn)
+	decide := outcome
+	if len(result.Personas) > 0 {
+		decide = groupOutcome
+	}
+	code, reason := decide(result, command == session.Run && settings.Task != "", settings.FailOn)
 	if reason != "" {
 		complain(reason)
 	}
@@ -81,6 +93,7 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 		URL:               settings.URL,
 		Task:              settings.Task,
 		Persona:           settings.Persona,
+		Defined:           settings.Defined,
 		ExtraInstructions: settings.ExtraInstructions,
 		OutputDir:         settings.OutputDir,
 		Timeout:           settings.Timeout,
@@ -103,13 +116,13 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 }
 
 // show follows the run until its records end, and writes its reports.
-func show(ctx context.Context, settings config.Settings, run ui.Member, cancel func()) ([]report.Document, error) {
-	writeReports := sync.OnceValues(func() ([]report.Document, error) { return report.Write(run.Dir, settings.Report) })
+func show(ctx context.Context, settings config.Settings, dir string, members []ui.Member, cancel, plain func()) ([]report.Document, error) {
+	writeReports := sync.OnceValues(func() ([]report.Document, error) { return report.Write(dir, settings.Report) })
 	if !interactive(settings) {
-		ui.Plain(proseOutput(settings), run.Records, settings.Verbose)
+		plain()
 		return writeReports()
 	}
-	err := ui.Live(ctx, ui.Options{Members: []ui.Member{run}, Cancel: cancel, Reports: writeReports, Preview: settings.Preview, Theme: settings.Theme})
+	err := ui.Live(ctx, ui.Options{Members: members, Cancel: cancel, Reports: writeReports, Preview: settings.Preview, Theme: settings.Theme})
 	if err != nil && !errors.Is(err, ui.ErrInterrupted) && ctx.Err() == nil {
 		documents, _ := writeReports() // err holds its error
 		return documents, err

@@ -24,7 +24,11 @@ func outcome(result journal.Result, hadTask bool, failOn string) (code exitCode,
 	case result.Steps == 0 && (result.Status != journal.Completed || len(result.URLs) == 0):
 		return exitNoResult, "the run ended before its first step, so nothing was checked; raise --timeout"
 	}
-	if n := countFailing(result.Findings, failOn); n > 0 {
+	return judge(result.Findings, failOn)
+}
+
+func judge(findings []journal.Finding, failOn string) (code exitCode, reason string) {
+	if n := countFailing(findings, failOn); n > 0 {
 		return exitFailOn, fmt.Sprintf("%s met --fail-on %s", journal.Count(n, "finding"), failOn)
 	}
 	return exitResult, ""

@@ -96,7 +96,7 @@ func theme(to *themes.Pair) field {
 }
 
 func repeated(to *[]string, placeholder string) field {
-	return field{placeholder: placeholder, list: true, set: func(text string) bool {
+	return field{placeholder: placeholder, want: "a list with one text in each item", list: true, set: func(text string) bool {
 		*to = append(*to, text)
 		return true
 	}}

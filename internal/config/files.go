@@ -44,7 +44,7 @@ func readText(dir, name string) (string, error) {
 	return string(content), nil
 }
 
-func fromYAML(dir string, table []setting) (layer, error) {
+func (s *Settings) fromYAML(dir string, table []setting) (layer, error) {
 	content, err := readText(dir, yamlFile)
 	if err != nil {
 		return nil, err
@@ -73,6 +73,12 @@ func fromYAML(dir string, table []setting) (layer, error) {
 				return nil, fmt.Errorf("%s repeats line %d; keep one of them", where, first)
 			}
 			lines[row.name] = key.Line
+			if row.name == personasName && node.Kind == yaml.MappingNode {
+				if s.Defined, err = definePersonas(node); err != nil {
+					return nil, err
+				}
+				continue
+			}
 			texts, ok := scalars(node, row.field.list)
 			if !ok {
 				return nil, fmt.Errorf("%s cannot be a list or a map; use %s", where, row.field.want)

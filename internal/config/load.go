@@ -73,7 +73,7 @@ func Load(command Command, flags *pflag.FlagSet, environ []string, dir string) (
 	for _, row := range table {
 		defaults.add(row.name, value{Where: "the default of " + row.name}, row.defaultFor(command))
 	}
-	yaml, err := fromYAML(dir, table)
+	yaml, err := s.fromYAML(dir, table)
 	if err != nil {
 		return Settings{}, err
 	}
@@ -107,6 +107,11 @@ func Load(command Command, flags *pflag.FlagSet, environ []string, dir string) (
 	}
 	if values.get(maxStepsName).Origin == flagOrigin {
 		s.MaxSteps = s.MaxModelSteps
+	}
+	if len(s.Personas) > 0 {
+		if err := s.readPersonas(values.get(personasName)); err != nil {
+			return Settings{}, err
+		}
 	}
 	s.dropUnavailableReports()
 	s.Model.Getenv = modelVariables(environment, dotenv)

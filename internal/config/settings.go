@@ -10,6 +10,7 @@ import (
 	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/persona"
 	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"
 )
@@ -24,6 +25,8 @@ const (
 	Scan Command = "scan"
 	Run  Command = "run"
 	Demo Command = "demo"
+
+	FocusGroup Command = "focus-group"
 )
 
 // Values of settings that callers tell apart.
@@ -35,6 +38,9 @@ const (
 // Settings is what a command was asked to do.
 type Settings struct {
 	URL, Task, Persona, ExtraInstructions string
+	// Personas make up a focus group, and Defined are those that peruse.yaml describes.
+	Personas []string
+	Defined  []persona.Persona
 
 	Timeout time.Duration
 	// MaxSteps counts every step and is 0 unless the flag was given.
@@ -72,6 +78,7 @@ const (
 	baseURLName  = "base-url"
 	apiKeyName   = "api-key"
 	maxStepsName = "max-steps"
+	personasName = "personas"
 	headlessName = "headless"
 )
 
@@ -97,7 +104,8 @@ func (s *Settings) table() []setting {
 	return []setting{
 		{name: urlName, field: text(&s.URL, "URL"), inFile: loopbackOnly(), help: "the app's address; also the first argument"},
 		{name: "task", field: text(&s.Task, "TEXT"), help: "what to do, in your own words; needs a model"},
-		{name: "persona", variable: "PERSONA", field: text(&s.Persona, "TEXT"), help: "whom the model should act as"},
+		{name: "persona", variable: "PERSONA", field: text(&s.Persona, "TEXT"), help: "whom to act as: a built-in or defined persona, or words for the model"},
+		{name: personasName, field: repeated(&s.Personas, "LIST"), help: "focus-group and demo: a comma list, or a file with one a line; else the built-in ones"},
 		{name: "extra-instructions", variable: "EXTRA_INSTRUCTIONS", field: text(&s.ExtraInstructions, "TEXT"), help: "more to tell the model"},
 		{name: "timeout", variable: "TIMEOUT", field: duration(&s.Timeout), forScan: "2m", help: "time for the whole run; 0 is no limit"},
 		{name: maxStepsName, variable: "MAX_STEPS", field: count(&s.MaxModelSteps, 1), usual: "50", forScan: "30", help: "most model steps; as a flag, also the explorer's"},
@@ -138,7 +146,7 @@ func (s *Settings) table() []setting {
 }
 
 func (s setting) defaultFor(command Command) string {
-	if command != Run && s.forScan != "" {
+	if (command == Scan || command == Demo) && s.forScan != "" {
 		return s.forScan
 	}
 	return s.usual
@@ -147,6 +155,9 @@ func (s setting) defaultFor(command Command) string {
 func (s setting) appliesTo(command Command) bool {
 	if command == Replay {
 		return slices.Contains([]string{"output", "plain", "preview", "theme", "verbose"}, s.name)
+	}
+	if s.name == personasName {
+		return command == FocusGroup || command == Demo
 	}
 	return command != Demo || s.name != urlName // the demo has its own shop
 }

@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/journal"
+)
+
+const jointTitle = "Focus group"
+
+// writeGroup saves each member's reports and the joint one, which comes first among the documents.
+func writeGroup(group *journal.Run, options Options) ([]Document, error) {
+	documents := []Document{{Title: jointTitle, Path: filepath.Join(group.Dir, "focus-group.md")}}
+	for _, member := range group.Members {
+		if member.Start.Version == 0 {
+			continue // its folder is gone
+		}
+		own, err := writeRun(member, options)
+		if err != nil {
+			return nil, err
+		}
+		for _, document := range own {
+			document.Persona = member.Start.Persona
+			documents = append(documents, document)
+		}
+	}
+	audit := auditOf(group)
+	p := &page{dir: group.Dir, maxScreenshots: options.MaxScreenshots}
+	p.heading(1, jointTitle)
+	composeGroup(p, group, audit, documents[1:])
+	documents[0].Markdown = p.String()
+	if err := saveJSON(filepath.Join(group.Dir, AuditFile), audit); err != nil {
+		return nil, err
+	}
+	return documents, save(documents[0].Path, []byte(documents[0].Markdown))
+}
+
+func composeGroup(p *page, group *journal.Run, audit Audit, documents []Document) {
+	findings := group.Findings()
+	bugs := slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == journal.Info })
+	p.add(byline(group), strings.Join([]string{
+		"- **Verdict:** " + verdict(group, bugs),
+		"- **Covered:** " + covered(group),
+		"- **Ended:** " + ending(group),
+	}, "\n"))
+	for _, note := range group.Start.Notes {
+		p.add("> " + inert.Markdown(note))
+	}
+	composeMembers(p, group, documents)
+
+	// A persona that saw no page says nothing about what all of them meet.
+	present := len(slices.DeleteFunc(slices.Clone(group.Members), func(member *journal.Run) bool { return !checked(member) }))
+	for _, section := range []struct {
+		title string
+		holds func(n int) bool
+	}{
+		{"What all of them met", func(n int) bool { return n >= present }},
+		{"What some of them met", func(n int) bool { return n < present && n > 1 }},
+		{"What only one met", func(n int) bool { return n < present && n == 1 }},
+	} {
+		headed := false
+		for i, finding := range findings {
+			if !section.holds(len(finding.Personas)) {
+				continue
+			}
+			if !headed {
+				p.heading(2, section.title)
+				headed = true
+			}
+			p.heading(3, inert.Markdown(finding.Title))
+			p.add(whoMet(audit.Findings[i]))
+			composeFinding(p, finding)
+		}
+	}
+	composeDisagreements(p, group, audit)
+	composeHeld(p, group)
+}
+
+func composeMembers(p *page, group *journal.Run, documents []Document) {
+	p.heading(2, "Personas")
+	rows := [][]string{{"Persona", "Pages", "Steps", "Findings", "Reports"}}
+	var endings []string
+	for i, member := range group.Members {
+		var links []string
+		for _, document := range documents {
+			if file := filepath.Base(document.Path); document.Persona == member.Start.Persona {
+				links = append(links, link(strings.TrimSuffix(file, ".md"), path.Join(group.Start.Members[i].Slug, file)))
+			}
+		}
+		name := inert.Markdown(member.Start.Persona)
+		rows = append(rows, []string{name, strconv.Itoa(member.URLs.Len()), strconv.Itoa(member.Last.N), strconv.Itoa(len(member.Findings())), strings.Join(links, ", ")})
+		endings = append(endings, fmt.Sprintf("- **%s:** %s", name, joined(" ", ending(member), inert.Markdown(answer(member)))))
+	}
+	p.add(table(rows))
+	if group.Start.Task != "" {
+		p.add("**Task:** " + inert.Markdown(group.Start.Task))
+	}
+	p.add(strings.Join(endings, "\n"))
+}
+
+func nameList(personas []string) string {
+	separator := ", "
+	if strings.Contains(strings.Join(personas, ""), ",") {
+		separator = "; "
+	}
+	return inert.Markdown(strings.Join(personas, separator))
+}
+
+func whoMet(entry AuditEntry) string {
+	lines := []string{"- **Met by:** " + nameList(entry.Personas)}
+	if len(entry.Spared) > 0 {
+		lines = append(lines, "- **On the same page, but did not meet it:** "+nameList(entry.Spared))
+	}
+	if len(entry.Absent) > 0 {
+		lines = append(lines, "- **Never on that page:** "+nameList(entry.Absent))
+	}
+	return strings.Join(lines, "\n")
+}
