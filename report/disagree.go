@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/report/inert"
@@ -20,10 +21,16 @@ func composeDisagreements(p *page, group *journal.Run, audit Audit) {
 			p.add(bullets(lines, maxDisagreements, func(line string) string { return line }))
 		}
 	}
+	tries := triesOf(group)
 	section("The task", taskDisagreement(group))
-	section("Controls that worked for some", controlDisagreements(group))
+	section("Controls that worked for some", tries.disagreements(group))
 	var lines []string
-	for _, entry := range audit.Findings {
+	findings := group.Findings()
+	for i, entry := range audit.Findings {
+		// An error that follows an action is no disagreement with those who never took it.
+		if i < len(findings) && entry.Element == "" && len(findings[i].Steps) > 1 {
+			entry.Spared = slices.DeleteFunc(slices.Clone(entry.Spared), func(name string) bool { return !tries.tookLastStep(name, findings[i]) })
+		}
 		if len(entry.Spared) == 0 || entry.Severity == journal.Info {
 			continue
 		}
@@ -35,7 +42,7 @@ func composeDisagreements(p *page, group *journal.Run, audit Audit) {
 	}
 	section("The same page, another experience", lines)
 	if len(p.blocks) == before {
-		p.add("Nowhere: on the pages that they shared, they met the same.")
+		p.add("Nowhere: where they did the same, they met the same.")
 	}
 }
 
@@ -67,36 +74,60 @@ type use struct {
 	control browser.Locator
 }
 
-// controlDisagreements lists the controls that one persona could never use and another could.
-func controlDisagreements(group *journal.Run) []string {
-	var failed []use
-	able, unable, reason := map[use][]string{}, map[use][]string{}, map[use]string{}
+// tries says who could and who could not use each control.
+type tries struct {
+	able, unable map[use][]string
+	// failed is in the order met, and reason holds the first reason for each.
+	failed []use
+	reason map[use]string
+}
+
+func triesOf(group *journal.Run) tries {
+	t := tries{able: map[use][]string{}, unable: map[use][]string{}, reason: map[use]string{}}
 	for _, member := range group.Members {
-		name, url := member.Start.Persona, ""
-		// The report has already said which journals cannot be read.
+		url := ""
+		// The list of personas says which journals cannot be read.
 		_ = journal.Each(member.Dir, func(record journal.Record) error {
-			step := record.Step
-			if step == nil {
-				return nil
-			}
-			if on := step.Action.On.Locator; on != nil && step.Failed {
-				u := use{url, *on}
-				if unable[u] = including(unable[u], name); reason[u] == "" {
-					failed, reason[u] = append(failed, u), step.Result
+			if step := record.Step; step != nil {
+				if on := step.Action.On.Locator; on != nil {
+					t.add(member.Start.Persona, use{url, *on}, step)
 				}
-			} else if on != nil {
-				able[use{url, *on}] = including(able[use{url, *on}], name)
+				url = step.URL
 			}
-			url = step.URL
 			return nil
 		})
 	}
+	return t
+}
+
+func (t *tries) add(persona string, u use, step *journal.Step) {
+	if !step.Failed {
+		t.able[u] = including(t.able[u], persona)
+		return
+	}
+	if t.unable[u] == nil {
+		t.failed, t.reason[u] = append(t.failed, u), step.Result
+	}
+	t.unable[u] = including(t.unable[u], persona)
+}
+
+func (t *tries) tookLastStep(persona string, finding journal.Finding) bool {
+	for u, personas := range t.able {
+		if slices.Contains(personas, persona) && slices.Contains(finding.Places, u.url) && strings.Contains(finding.Steps[len(finding.Steps)-1], u.control.String()) {
+			return true
+		}
+	}
+	return false
+}
+
+// disagreements lists the controls that one persona could never use and another could.
+func (t *tries) disagreements(group *journal.Run) []string {
 	var lines []string
-	for _, u := range failed {
-		never := slices.DeleteFunc(unable[u], func(name string) bool { return slices.Contains(able[u], name) })
-		if len(never) > 0 && len(able[u]) > 0 {
+	for _, u := range t.failed {
+		never := slices.DeleteFunc(slices.Clone(t.unable[u]), func(name string) bool { return slices.Contains(t.able[u], name) })
+		if len(never) > 0 && len(t.able[u]) > 0 {
 			lines = append(lines, fmt.Sprintf("%s on %s failed for **%s** (%s), and worked for %s.",
-				inert.Markdown(u.control.String()), shortURL(group, u.url), nameList(never), inert.Markdown(reason[u]), nameList(able[u])))
+				inert.Markdown(u.control.String()), shortURL(group, u.url), nameList(never), inert.Markdown(t.reason[u]), nameList(t.able[u])))
 		}
 	}
 	return lines

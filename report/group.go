@@ -26,7 +26,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 			return nil, err
 		}
 		for _, document := range own {
-			document.Persona = member.Start.Persona
+			document.Persona, document.Title = member.Start.Persona, member.Start.Persona+": "+document.Title
 			documents = append(documents, document)
 		}
 	}

@@ -124,6 +124,8 @@ func (o *GroupOptions) startRecord() (journal.Start, error) {
 	}
 	if o.Model != nil {
 		start.Model = o.Model.Name()
+	} else if o.NewPlanner == nil {
+		start.Notes = append(start.Notes, explorerAlone)
 	}
 	names := make([]string, len(o.Personas))
 	for i, text := range o.Personas {

@@ -88,6 +88,8 @@ type Options struct {
 	seat *seat
 }
 
+const explorerAlone = "No model is in use, so the explorer works alone."
+
 const (
 	defaultModelSteps = 50
 	defaultNudges     = 3
@@ -105,7 +107,7 @@ func (o *Options) fillDefaults() error {
 		return fmt.Errorf("there is no command %q; use session.Scan or session.Run", o.Command)
 	case o.Model != nil || o.Planner != nil:
 	case o.Task+o.Persona == "":
-		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone.")
+		o.Notes = append(o.Notes, explorerAlone)
 	case o.Command == Scan:
 		o.Notes = append(o.Notes, "No model is in use, so the explorer works alone and the task and persona were not used.")
 		if o.Task, o.Persona = "", ""; o.who.NeedsModel() {

@@ -117,6 +117,13 @@ for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click",
   }, true);
 }
 
+// The browser's own cursor rests in the corner and now and then says so, even to a visitor who has no mouse.
+for (const type of ["pointerover", "pointerenter", "pointermove", "mouseover", "mouseenter", "mousemove"]) {
+  addEventListener(type, (event) => {
+    if (event.isTrusted && event instanceof MouseEvent && event.clientX === 0 && event.clientY === 0) event.stopImmediatePropagation();
+  }, true);
+}
+
 /** Ends the watch that aim() began, and names what was in the way, if anything. */
 function release() {
   const obstacle = intercepted;

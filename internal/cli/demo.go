@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,9 @@ import (
 	"github.com/peruse/peruse/session"
 )
 
+// demoSteps gets a persona to the last of the faults, and spares the user the rest of the catalogue.
+const demoSteps = 140
+
 type demoFlags struct {
 	serve bool
 	port  string
@@ -27,10 +31,11 @@ func demoCommand() *cobra.Command {
 	var flags demoFlags
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Scan a little shop with faults, built into peruse",
-		Long: "Demo serves a little shop on this machine and scans it. It uses a model only if you name one.\n\n" +
+		Short: "Send a focus group through a little shop with faults",
+		Long: "Demo serves a little shop on this machine and has the built-in personas scan it.\nIt uses a model only if you name one.\n\n" +
 			"Faults, each of which --fix switches off:" + faultList(),
 		Example: `  peruse demo
+  peruse demo --personas mobile,screen-reader
   peruse demo --serve --port 8000`,
 		Args: atMost(0),
 		RunE: func(command *cobra.Command, _ []string) error { return runDemo(command, flags) },
@@ -87,6 +92,9 @@ func runDemo(command *cobra.Command, flags demoFlags) error {
 	}
 	if model := settings.Model; model.Backend+model.Model+model.BaseURL == "" {
 		settings.NoModel = true
+	}
+	if settings.NoModel {
+		settings.MaxSteps = cmp.Or(settings.MaxSteps, demoSteps)
 	}
 	return focusGroup(ctx, session.Scan, settings)
 }

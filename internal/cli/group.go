@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -70,10 +71,10 @@ func focusGroup(ctx context.Context, command session.Command, settings config.Se
 func plainGroup(w io.Writer, group *session.Group, verbose bool) {
 	const widest = 24
 	start := group.Start()
-	_, _ = fmt.Fprintf(w, "%s %s\n", start.Command, inert.Line(start.URL))
-	for _, note := range start.Notes {
-		_, _ = fmt.Fprintln(w, "note", inert.Line(note))
-	}
+	header := make(chan journal.Record, 1)
+	header <- journal.Record{Start: &start}
+	close(header)
+	ui.Plain(w, header, verbose)
 	// Slugs stay distinct where long names, cut short, would not.
 	width := 0
 	for _, member := range start.Members {
@@ -84,9 +85,25 @@ func plainGroup(w io.Writer, group *session.Group, verbose bool) {
 	for i, member := range group.Members() {
 		slug := start.Members[i].Slug
 		lines := prefixed{w, &turn, "[" + slug + "] " + strings.Repeat(" ", max(0, width-ansi.StringWidth(slug)))}
-		printing.Go(func() { ui.Plain(lines, member.Records, verbose) })
+		printing.Go(func() { ui.Plain(lines, withoutShared(member.Records, start), verbose) })
 	}
 	printing.Wait()
+}
+
+// withoutShared leaves out of a member's start record what the group's has said.
+func withoutShared(records <-chan journal.Record, group journal.Start) <-chan journal.Record {
+	own := make(chan journal.Record)
+	go func() {
+		defer close(own)
+		for record := range records {
+			if start := record.Start; start != nil {
+				notes := slices.DeleteFunc(slices.Clone(start.Notes), func(note string) bool { return slices.Contains(group.Notes, note) })
+				record.Start = &journal.Start{Command: "open", URL: start.URL, Notes: notes}
+			}
+			own <- record
+		}
+	}()
+	return own
 }
 
 // prefixed puts a prefix before each write, which must be one line.

@@ -99,7 +99,7 @@ func TestAClosedOutputDoesNotEndTheRun(t *testing.T) {
 	if err := command.Run(); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := os.Stat(filepath.Join(command.Dir, "peruse_output/latest/bugs.md")); err != nil {
+	if _, err := os.Stat(filepath.Join(command.Dir, "peruse_output/latest/focus-group.md")); err != nil {
 		t.Error(err)
 	}
 }
