@@ -51,7 +51,7 @@ func (e *Explorer) Next(_ context.Context, turn plan.Turn) (plan.Choice, error) 
 			next := e.frontier.take(offers, e.isFresh())
 			if next == nil && !e.lingered {
 				e.lingered = true
-				return plan.Choice{Action: browser.Action{Kind: browser.Wait}, Thought: "for anything that comes late", Progress: e.frontier.progress(), AnyText: typesAnyText(action)}, nil
+				return plan.Choice{Action: browser.Action{Kind: browser.Wait}, Thought: "for anything that comes late", Progress: e.frontier.progress()}, nil
 			}
 			if next == nil {
 				return plan.Choice{Stop: journal.Completed, Thought: e.frontier.verdict()}, nil
