@@ -44,6 +44,7 @@ func TestRun(t *testing.T) {
 		"crash in an error boundary": {clicked(logged("Caught during render TypeError: a is not a function")), []string{"major Console error: TypeError: a is not a function"}},
 		"address made from a field":  {lookUp, nil},
 		"guest in its own words":     {clicked(status(401, "Fetch", "/me"), logged("Error: Not signed in")), nil},
+		"probe for a back end":       {clicked(status(404, "XHR", "/api")), []string{"info API call answers 404: GET /api"}},
 		"typed address":              {typed, nil},
 		"answered API 404":           {answered, nil},
 		"guest":                      {clicked(status(401, "Fetch", "/me"), logged("Unauthorized"), thrown("Uncaught Error: status 401")), nil},

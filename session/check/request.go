@@ -16,6 +16,8 @@ import (
 
 var (
 	optionalFile = regexp.MustCompile(`(?i)/(favicon[^/]*|apple-touch-icon[^/]*|[^/]*\.map)$`)
+	// probe matches what an app asks for only to learn whether it is there.
+	probe = regexp.MustCompile(`(?i)/(api(/v\d+)?|health\w*|ping|\.?env(\.\w+)*|[\w.-]*\.local\.json)/?$`)
 	// machineError matches failures that are this machine's, and a form's page refusing to be reloaded.
 	machineError = regexp.MustCompile(`NETWORK_CHANGED|INTERNET_DISCONNECTED|INSUFFICIENT_RESOURCES|BLOCKED_BY_CLIENT|CACHE_|PROXY|INVALID_AUTH|RESPONSE_CODE_FAILURE`)
 	// hostError matches failures that hit every URL of a host alike.
@@ -73,6 +75,9 @@ func httpError(step Step, event browser.Event) journal.Finding {
 		finding.Severity, finding.Title = journal.Major, "Dead link: "+where
 	case noun == "API call":
 		finding.Title = fmt.Sprintf("API call answers %d: %s %s", event.Status, event.Method, where)
+		if probe.MatchString(where) {
+			finding.Severity = journal.Info
+		}
 	case noun == "script":
 		finding.Severity = journal.Major
 	}
