@@ -20,7 +20,7 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-func peruse(t *testing.T, args ...string) *exec.Cmd {
+func peruse(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "peruse", args...)
 	command.Dir = t.TempDir()

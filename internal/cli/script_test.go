@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 
 // isolated is the environment of a user with a browser and no model. It keeps
 // peruse from looking for model servers on this machine's usual ports.
-func isolated(t *testing.T) []string {
+func isolated(t testing.TB) []string {
 	t.Helper()
 	path, err := install.Find(true)
 	if err != nil {
