@@ -18,6 +18,9 @@ type box struct {
 	focused       bool
 	// heavy shows the focus where colours are off.
 	heavy bool
+	// fitted counts the first lines of content that are known to have the right
+	// width. A picture's are slow to measure.
+	fitted int
 }
 
 // colour is the accent if the box has the focus, and otherwise the one given.
@@ -51,7 +54,10 @@ func (b box) around(content []string) []string {
 		if i < len(content) {
 			line = content[i]
 		}
-		lines = append(lines, side+fit(line, inner)+side)
+		if i >= b.fitted {
+			line = fit(line, inner)
+		}
+		lines = append(lines, side+line+side)
 	}
 	status, rule := label(b.status)
 	return append(lines, border(edges.BottomLeft+rule)+status+border(edges.Bottom+edges.BottomRight))

@@ -19,10 +19,12 @@ type feed struct {
 	mu              sync.Mutex
 	run             journal.Run
 	steps, coverage []row
-	// shot is the latest picture. It stands in for steps that have none.
+	// shot and aim are as in a snapshot.
 	shot, aim    shot
 	site         siteMap
 	findingShots map[string]shot
+	// pageShots holds the latest picture of each address, for steps that have none.
+	pageShots map[string]shot
 	// titles holds the title of each finding by its id.
 	titles   map[string]string
 	steering steering
@@ -33,7 +35,7 @@ type snapshot struct {
 	start journal.Start
 	last  journal.Step
 	end   *journal.End
-	// shot is the latest picture, and aim the one with the latest step's target.
+	// shot is the picture of the current page, and aim the one with the latest step's target.
 	shot, aim shot
 	// pages is nil if the map is as it was.
 	pages    []row
@@ -60,7 +62,7 @@ type shot struct {
 }
 
 func newFeed() *feed {
-	return &feed{done: make(chan struct{}), findingShots: map[string]shot{}, titles: map[string]string{}}
+	return &feed{done: make(chan struct{}), findingShots: map[string]shot{}, titles: map[string]string{}, pageShots: map[string]shot{}}
 }
 
 func (f *feed) drain(records <-chan journal.Record) {
@@ -85,8 +87,11 @@ func (f *feed) add(record journal.Record) {
 	held, blocked := f.run.HeldWrites.Len(), f.run.Blocked.Len()
 	from := f.run.Last.URL
 	f.run.Add(record)
-	if record.Step != nil && record.Step.Screenshot != "" {
-		f.shot = shotOf(record.Step)
+	if step := record.Step; step != nil && step.Screenshot != "" {
+		f.shot = shotOf(step)
+		f.pageShots[step.URL] = shot{step: step.N, url: step.URL, path: step.Screenshot}
+	} else if step != nil {
+		f.shot = cmp.Or(f.pageShots[step.URL], f.shot)
 	}
 	at, start := f.shot, f.run.Start.URL
 
@@ -112,6 +117,9 @@ func (f *feed) add(record journal.Record) {
 		f.steps = append(f.steps, remarkRow{shot: at, text: clean(record.End.Message)})
 	case record.Step != nil:
 		f.aim = aimOf(record.Step, from)
+		if record.Step.Screenshot == "" && record.Step.URL == from {
+			f.shot = cmp.Or(f.aim, f.shot) // no picture is nearer to the page now
+		}
 		f.site.add(record.Step, at, start)
 		at = cmp.Or(f.aim, at)
 		f.steps = append(f.steps, newStepRow(*record.Step, at, start))

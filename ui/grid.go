@@ -69,7 +69,8 @@ func (m *model) deal() []card {
 		if first+i < len(m.tabs) {
 			c.tab, c.picture = m.tabs[first+i], c.area.Inset(1)
 			rows := int(float64(area.Dx()/shape.X-2)*m.shape(browser.Size{}) + 0.5)
-			c.picture.Max.Y = c.picture.Min.Y + min(rows, c.picture.Dy()-max(minLogLines, c.picture.Dy()/4))
+			inner := area.Dy()/shape.Y - 2
+			c.picture.Max.Y = c.picture.Min.Y + min(rows, inner-max(minLogLines, inner/4))
 		}
 	}
 	return cards
@@ -96,18 +97,19 @@ func (m *model) cardView(c card) []string {
 	}
 	b := box{theme: theme, size: size, focused: t == m.tab, heavy: t == m.tab && m.terminal.colourless}
 	b.title = theme.Muted.Paint(fmt.Sprint(slices.Index(m.tabs, t)+1)) + " " + b.colour(theme.Text).Bold(t.name)
-	b.status = m.status(t.run, size.X >= 2*minCardWidth) + " " + theme.Muted.Paint(journal.Count(t.run.last.N, "step"))
+	steps := theme.Muted.Paint(journal.Count(t.run.last.N, "step"))
+	if b.status = m.status(t.run, false) + " " + steps; size.X >= 2*minCardWidth {
+		b.status = m.status(t.run, true) + m.dot() + steps
+	}
 	if findings := t.run.findings; len(findings) > 0 {
 		b.status = theme.Severity(findings[0].Severity).Bold(fmt.Sprint(findingSign, len(findings))) + " " + b.status
 	}
 
-	lines := make([]string, c.picture.Dy(), size.Y)
-	if t.preview.picture.Lines != nil {
-		copy(lines, t.preview.lines())
-	}
+	lines := t.preview.lines()
+	b.fitted = len(lines)
 	rows := t.lists[stepsPane].rows
 	for _, r := range rows[max(len(rows)-(size.Y-2-len(lines)), 0):] {
-		lines = append(lines, " "+r.(logRow).gist(theme))
+		lines = append(lines, " "+fit(r.(logRow).gist(theme), size.X-4))
 	}
 	return b.around(lines)
 }

@@ -56,7 +56,8 @@ func merge(tabs []*tab, now time.Time) snapshot {
 	all := snapshot{closed: true, steering: steering{paused: true}}
 	var longest time.Duration
 	var stepLimit int
-	statuses, seen := map[journal.Status]bool{}, map[string]bool{}
+	var results []journal.Result
+	seen := map[string]bool{}
 	for _, t := range tabs {
 		run := t.run
 		if all.start.URL == "" {
@@ -72,16 +73,14 @@ func merge(tabs []*tab, now time.Time) snapshot {
 		}
 		all.closed, all.paused = all.closed && run.closed, all.paused && (run.paused || run.closed)
 		longest, stepLimit = max(longest, run.elapsed(now)), stepLimit+run.start.MaxSteps
-		statuses[cmp.Or(run.end, &journal.End{Status: journal.Failed}).Status] = true
+		results = append(results, journal.Result{Status: cmp.Or(run.end, &journal.End{Status: journal.Failed}).Status})
 	}
 	all.start.MaxSteps, all.last.AtMS = stepLimit, longest.Milliseconds()
 	all.urls, all.writes = slices.Compact(slices.Sorted(slices.Values(all.urls))), slices.Compact(slices.Sorted(slices.Values(all.writes)))
 	slices.SortStableFunc(all.findings, func(a, b journal.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
-	// One persona's failure shows on its own tab; it is the group's only if none did better.
-	for _, status := range []journal.Status{journal.Cancelled, journal.Timeout, journal.MaxSteps, journal.Completed, journal.Stuck, journal.Failed} {
-		if all.closed && all.end == nil && statuses[status] {
-			all.end = &journal.End{Status: status, AtMS: all.last.AtMS}
-		}
+	if all.closed {
+		all.end = new(journal.GroupEnd(results))
+		all.end.AtMS = all.last.AtMS
 	}
 	return all
 }

@@ -81,8 +81,12 @@ func (l *list) view(theme themes.Theme, width, height int, allOpen bool) []strin
 	if len(l.rows) == 0 {
 		return nil
 	}
+	drawn := map[int][]string{}
 	draw := func(i int) []string {
-		return l.rows[i].lines(theme, width-2, allOpen || l.picked && i == l.cursor)
+		if drawn[i] == nil {
+			drawn[i] = l.rows[i].lines(theme, width-2, allOpen || l.picked && i == l.cursor)
+		}
+		return drawn[i]
 	}
 	// highestTop is the first row of the fullest view that ends with row last.
 	highestTop := func(last int) int {

@@ -46,6 +46,7 @@ type model struct {
 	player *player
 
 	layout layout
+	easel  easel
 	// cards is set while the grid is in view.
 	cards  []card
 	prompt prompt
@@ -99,7 +100,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case frameMsg:
 		cmd = m.catchUp(time.Time(msg))
 	case drawnMsg:
-		cmd = msg.to.receive(msg)
+		cmd = m.easel.receive(msg)
 	case reportsMsg:
 		m.reader.open(msg.documents, msg.err)
 		m.reading, m.prompt = m.reader.ready(), prompt{}
@@ -181,10 +182,9 @@ func (m *model) arrange() tea.Cmd {
 			MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours, TrueColour: m.terminal.trueColour,
 		}
 		at, picked := m.shotOf(t)
-		t.preview.crowd = len(areas)
 		cmds = append(cmds, t.preview.want(at, request, areas[t], picked || t.run.closed || m.player != nil && !m.player.playing))
 	}
-	return tea.Batch(cmds...)
+	return tea.Batch(append(cmds, m.easel.draw(m.tabs))...)
 }
 
 // usualShape is a page's height over its width until the run has said.

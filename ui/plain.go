@@ -3,8 +3,11 @@ package ui
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/report/inert"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/saved"
 )
@@ -22,7 +25,7 @@ func Plain(w io.Writer, records <-chan journal.Record, verbose bool) {
 // PlainReplay prints a saved session as Plain and Summary printed it, one
 // persona after another.
 func PlainReplay(w io.Writer, session *saved.Session, verbose bool) {
-	for i, run := range session.Runs {
+	for _, run := range session.Runs {
 		printer := plainPrinter{w: w, verbose: verbose, run: journal.Run{Dir: run.Dir}}
 		if run.Name != "" {
 			_, _ = fmt.Fprintf(w, "\n== %s ==\n", clean(run.Name))
@@ -30,10 +33,11 @@ func PlainReplay(w io.Writer, session *saved.Session, verbose bool) {
 		for _, record := range run.Records {
 			printer.print(record)
 		}
-		if i < len(session.Runs)-1 {
-			Summary(w, &printer.run, nil)
-		} else {
-			Summary(w, &printer.run, session.Documents)
+		Summary(w, &printer.run, slices.DeleteFunc(slices.Clone(session.Documents), func(d report.Document) bool { return d.Persona != run.Name }))
+	}
+	for _, document := range session.Documents {
+		if document.Persona == "" && session.Runs[0].Name != "" {
+			_, _ = fmt.Fprintf(w, "\n%s: %s\n", document.Title, inert.Printable(document.Path))
 		}
 	}
 }

@@ -36,9 +36,10 @@ func newReplay(session *saved.Session, options Options) *model {
 		}
 	}
 	slices.SortStableFunc(p.events, func(a, b event) int { return cmp.Compare(a.at, b.at) })
-	for _, e := range p.events {
-		if e.record.Finding != nil {
-			p.findings = append(p.findings, e)
+	seen := map[string]bool{}
+	for i, e := range p.events {
+		if finding := e.record.Finding; finding != nil && !seen[finding.ID] {
+			seen[finding.ID], p.events[i].news, p.findings = true, true, append(p.findings, e)
 		}
 	}
 	// The wait for the browser to start is not worth watching.
@@ -70,12 +71,12 @@ type event struct {
 	tab    *tab
 	record *journal.Record
 	at     time.Duration
-	// last is set for a run's last record.
-	last bool
+	// last is set for a run's last record, and news for a finding that no persona met before.
+	last, news bool
 }
 
 func isStep(e event) bool    { return e.record.Step != nil }
-func isFinding(e event) bool { return e.record.Finding != nil }
+func isFinding(e event) bool { return e.news }
 
 // player feeds the tabs from saved records, as a run would have.
 type player struct {

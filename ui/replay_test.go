@@ -88,7 +88,7 @@ func TestAGroupIsReplayedSideBySide(t *testing.T) {
 		saveJournal(t, filepath.Join(dir, "slow"), slowRun()...)
 		must(t, os.Rename(filepath.Join(dir, "red.png"), filepath.Join(dir, "slow", "red.png")))
 	}})
-	s.see("replay of focus group", "1 Quick", "2 Slow", `click "Item 7"`, "finished 7 steps")
+	s.see("replay of focus group", "1 Quick", "2 Slow", `click "Item 7"`, "finished · 7 steps")
 	s.seeColour(red)
 	s.press("n")
 	s.see("stack of Early slip", "30 steps")

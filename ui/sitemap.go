@@ -15,6 +15,7 @@ import (
 const (
 	gaugeCells = 8
 	maxDepth   = 4
+	pathColumn = 36
 )
 
 // siteMap holds the pages found, by their address.
@@ -101,8 +102,8 @@ func (r pageRow) lines(theme themes.Theme, width int, open bool) []string {
 	if r.depth > 0 {
 		path = spaces(2*min(r.depth, maxDepth)-2) + theme.Border.Paint("└ ") + path
 	}
-	if ansi.StringWidth(path) < width/2 {
-		path += "  " + theme.Muted.Paint(r.title)
+	if column := min(width*2/5, pathColumn); ansi.StringWidth(path) < column {
+		path = fit(path, column+1) + theme.Muted.Paint(r.title)
 	}
 	lines := []string{spread(path, gauge, width)}
 	if open && r.depth > 0 {

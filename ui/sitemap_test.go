@@ -26,6 +26,16 @@ func TestTheMapShowsHowMuchOfEachPageIsTried(t *testing.T) {
 	s.see("→ /shop/tea")
 }
 
+func TestAPageSeenBeforeShowsItsOwnPicture(t *testing.T) {
+	s := open(t, setup{})
+	cart := visit(2, "/cart")
+	cart.Step.Screenshot = "blue.png"
+	s.send(start(), click(1, "red.png"), cart)
+	s.seeColour(blue)
+	s.send(click(3, ""))
+	s.seeColour(red)
+}
+
 func TestAStepThatLeftItsPageShowsItsTargetOnThatPage(t *testing.T) {
 	s := open(t, setup{})
 	step := click(2, "blue.png")

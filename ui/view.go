@@ -54,7 +54,7 @@ func (m *model) paneView(p pane, size image.Point) []string {
 	b.title = m.theme.Muted.Paint(fmt.Sprint(p+1)) + " " + b.colour(m.theme.Text).Bold(name)
 
 	if p == picturePane {
-		at := m.preview.caption
+		at := m.preview.shown.at
 		b.title += " " + m.theme.Link.Paint(shortURL(at.url, m.run.start.URL))
 		if at.path != "" {
 			b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))
@@ -62,9 +62,10 @@ func (m *model) paneView(p pane, size image.Point) []string {
 		if at.before {
 			b.status = m.theme.Muted.Paint(fmt.Sprintf("target of step %d", at.step))
 		}
-		if m.preview.picture.Lines == nil {
+		if m.preview.shown.picture.Lines == nil {
 			return b.message(m.preview.excuse())
 		}
+		b.fitted = size.Y
 		return b.around(m.preview.lines())
 	}
 

@@ -53,6 +53,9 @@ func compact(n int) string {
 
 // fit cuts or pads a styled line to exactly width cells.
 func fit(line string, width int) string {
+	if room := width - ansi.StringWidth(line); room >= 0 {
+		return line + spaces(room)
+	}
 	line = ansi.Truncate(line, max(width, 0), "…")
 	return line + spaces(width-ansi.StringWidth(line))
 }

@@ -101,22 +101,26 @@ func read(files fs.FS, place string) (*Session, error) {
 		return nil, err
 	}
 	session, start := &Session{Runs: []Run{top}}, top.Records[0].Start
+	if err := session.addDocuments(top); err != nil {
+		return nil, err
+	}
 	if len(start.Members) > 0 {
 		session.Runs = nil
 	}
 	for _, member := range start.Members {
 		run, err := top.below(member.Slug)
+		run.Name = member.Name
 		if err != nil { // the other personas are still worth seeing
 			run.Records = []journal.Record{
 				{Start: &journal.Start{Began: start.Began, Command: start.Command, URL: start.URL}},
 				{End: &journal.End{Status: journal.Failed, Message: err.Error()}},
 			}
+		} else if err := session.addDocuments(run); err != nil {
+			return nil, err
 		}
-		run.Name = member.Name
 		session.Runs = append(session.Runs, run)
 	}
-	session.Documents, err = top.documents()
-	return session, err
+	return session, nil
 }
 
 // below reads the journal in a sub-folder.
@@ -133,25 +137,24 @@ func (r Run) below(folder string) (Run, error) {
 	return run, err
 }
 
-// documents reads the Markdown beside the journal, in the order in which a run
+// addDocuments reads the Markdown beside the journal, in the order in which a run
 // shows its reports.
-func (r Run) documents() ([]report.Document, error) {
+func (s *Session) addDocuments(r Run) error {
 	names, _ := fs.Glob(r.Files, "[^.]*.md") // the pattern is well-formed
 	rank := func(name string) int { return slices.Index(report.Kinds(), strings.TrimSuffix(name, ".md")) }
 	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
-	var documents []report.Document
 	for _, name := range names {
 		markdown, err := fs.ReadFile(r.Files, name)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read a report in %s: %w", r.Dir, err)
+			return fmt.Errorf("cannot read a report in %s: %w", r.Dir, err)
 		}
 		title, _, _ := strings.Cut(string(markdown), "\n")
 		if !strings.HasPrefix(title, "# ") {
 			title = ""
 		}
-		documents = append(documents, report.Document{
-			Title: cmp.Or(inert.Line(strings.Trim(title, "# \r")), name), Path: filepath.Join(r.Dir, name), Markdown: string(markdown),
+		s.Documents = append(s.Documents, report.Document{
+			Title: cmp.Or(inert.Line(strings.Trim(title, "# \r")), name), Path: filepath.Join(r.Dir, name), Markdown: string(markdown), Persona: r.Name,
 		})
 	}
-	return documents, nil
+	return nil
 }
