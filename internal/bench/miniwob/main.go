@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/peruse/peruse/browser/install"
+	"github.com/peruse/peruse/internal/bench/python"
 )
 
 type settings struct {
@@ -123,8 +124,8 @@ func prepare(ctx context.Context, cache, name string) (agent, error) {
 	if !found {
 		return agent{}, fmt.Errorf("there is no agent %q; use script, peruse, peruse-ai, browser-use or browser-use-flash", name)
 	}
-	python, err := installPeer(ctx, cache, other.requirement)
-	return agent{name, true, func(ctx context.Context, a assignment) (account, error) { return other.play(ctx, python, a) }}, err
+	interpreter, err := python.InstallPeer(ctx, cache, other.requirement)
+	return agent{name, true, func(ctx context.Context, a assignment) (account, error) { return other.play(ctx, interpreter, a) }}, err
 }
 
 // playAll gives each problem to every agent before the next, and skips what
