@@ -106,6 +106,16 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 // Viewport is the size of the context's tabs.
 func (c *Context) Viewport() Size { return c.viewport }
 
+// Tidy has the active tab free the memory of the pages that it has left, and
+// does not wait for that. It costs processor time, so it suits an idle moment.
+func (c *Context) Tidy() {
+	c.locked(func() {
+		if c.active != nil {
+			c.active.target.send(proto.HeapProfilerCollectGarbage{})
+		}
+	})
+}
+
 // Close discards the context with its tabs and storage.
 func (c *Context) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

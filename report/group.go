@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -33,7 +32,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 	audit := auditOf(group)
 	p := &page{dir: group.Dir, maxScreenshots: options.MaxScreenshots}
 	p.heading(1, jointTitle)
-	composeGroup(p, group, audit, documents[1:])
+	composeGroup(p, group, audit)
 	documents[0].Markdown = p.String()
 	if err := saveJSON(filepath.Join(group.Dir, AuditFile), audit); err != nil {
 		return nil, err
@@ -41,7 +40,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 	return documents, save(documents[0].Path, []byte(documents[0].Markdown))
 }
 
-func composeGroup(p *page, group *journal.Run, audit Audit, documents []Document) {
+func composeGroup(p *page, group *journal.Run, audit Audit) {
 	findings := group.Findings()
 	bugs := slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == journal.Info })
 	p.add(byline(group), strings.Join([]string{
@@ -52,7 +51,7 @@ func composeGroup(p *page, group *journal.Run, audit Audit, documents []Document
 	for _, note := range group.Start.Notes {
 		p.add("> " + inert.Markdown(note))
 	}
-	composeMembers(p, group, documents)
+	composeMembers(p, group)
 
 	// A persona that saw no page says nothing about what all of them meet.
 	present := len(slices.DeleteFunc(slices.Clone(group.Members), func(member *journal.Run) bool { return !checked(member) }))
@@ -82,19 +81,13 @@ func composeGroup(p *page, group *journal.Run, audit Audit, documents []Document
 	composeHeld(p, group)
 }
 
-func composeMembers(p *page, group *journal.Run, documents []Document) {
+func composeMembers(p *page, group *journal.Run) {
 	p.heading(2, "Personas")
-	rows := [][]string{{"Persona", "Pages", "Steps", "Findings", "Reports"}}
+	rows := [][]string{{"Persona", "Pages", "Steps", "Findings", "Own reports in"}}
 	var endings []string
 	for i, member := range group.Members {
-		var links []string
-		for _, document := range documents {
-			if file := filepath.Base(document.Path); document.Persona == member.Start.Persona {
-				links = append(links, link(strings.TrimSuffix(file, ".md"), path.Join(group.Start.Members[i].Slug, file)))
-			}
-		}
 		name := inert.Markdown(member.Start.Persona)
-		rows = append(rows, []string{name, strconv.Itoa(member.URLs.Len()), strconv.Itoa(member.Last.N), strconv.Itoa(len(member.Findings())), strings.Join(links, ", ")})
+		rows = append(rows, []string{name, strconv.Itoa(member.URLs.Len()), strconv.Itoa(member.Last.N), strconv.Itoa(len(member.Findings())), inert.Code(group.Start.Members[i].Slug + "/")})
 		endings = append(endings, fmt.Sprintf("- **%s:** %s", name, joined(" ", ending(member), inert.Markdown(answer(member)))))
 	}
 	p.add(table(rows))

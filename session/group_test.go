@@ -146,6 +146,37 @@ func TestALoadThatWasCutOffIsNoFinding(t *testing.T) {
 	}
 }
 
+func TestTheSlowNetworkIsNoFinding(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{"/": `<button onclick="go()">Go</button><script async src="/large.js"></script>`})
+	site.Handle("/large.js", func(w http.ResponseWriter, _ *http.Request) {
+		// It takes longer than settling would otherwise wait.
+		_, _ = w.Write([]byte(strings.Repeat(" ", 2_600_000) + `function go() { console.error("ready") }`))
+	})
+	result := run(t, session.Options{URL: site.URL, Persona: "mobile", MaxSteps: 1})
+	wantLines(t, "findings", describe(result, site), `Console error: ready <- go to /; click button "Go"`)
+}
+
+func TestTurningBackFindsAViewThatOutlivesItself(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{"/": `<a href="/report">Report</a><main></main><script>
+		const main = document.querySelector("main")
+		document.querySelector("a").onclick = (event) => {
+			event.preventDefault()
+			history.pushState(null, "", "/report")
+			main.innerHTML = "<output></output>"
+		}
+		onpopstate = () => {
+			main.innerHTML = ""
+			console.error("Failed to fetch the report")
+			document.querySelector("output").value = 1
+		}
+	</script>`})
+	result := run(t, session.Options{URL: site.URL, Persona: "impatient", MaxSteps: 1})
+	wantLines(t, "findings", describe(result, site),
+		`Uncaught TypeError: Cannot set properties of null (setting 'value') <- go to /; open link "Report" and go back while it loads`)
+}
+
 type crashing struct{ persona string }
 
 func (crashing) Name() string { return "script" }

@@ -61,6 +61,10 @@ func (s *Session) recordStep(ctx context.Context, planner string, choice plan.Ch
 			return err
 		}
 	}
+	// In a group memory adds up, and the page is about to wait for the model.
+	if s.options.seat != nil && checked.Loaded && planner == "model" {
+		defer s.context.Tidy()
+	}
 	return s.readPage(ctx, step)
 }
 

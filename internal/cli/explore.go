@@ -56,7 +56,7 @@ func conclude(command session.Command, settings config.Settings, dir string, doc
 	}
 	result := run.Result()
 	printMembers(proseOutput(settings), result)
-	// The joint report links to those of the members.
+	// The joint report says where to find those of the members.
 	ui.Summary(proseOutput(settings), run, slices.DeleteFunc(documents, func(d report.Document) bool { return d.Persona != "" }))
 	if settings.JSON {
 		printJSON(result)

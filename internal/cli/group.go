@@ -41,6 +41,8 @@ func focusGroup(ctx context.Context, command session.Command, settings config.Se
 	personas := settings.Personas
 	if len(personas) == 0 && options.Persona != "" {
 		personas = []string{options.Persona}
+	} else if options.Persona != "" {
+		options.Notes = append(options.Notes, "The list of personas is the whole group, so the setting \"persona\" was not used.")
 	}
 	options.Persona = ""
 	group, err := session.OpenGroup(ctx, session.GroupOptions{Options: options, Personas: personas, Followed: true})
