@@ -16,12 +16,24 @@ func (r resolver) subject(a reply.Action) (browser.Control, error) {
 	}
 	if a.Verb != reply.Type && a.Verb != reply.Select {
 		a.On.Name = cmp.Or(a.On.Name, a.Text)
+		a.On = r.spelledOut(a)
 	}
 	// A label and its field may share a name.
 	if fields := r.where(func(c browser.Control) bool { return c.Editable() && sameWords(c.Name, a.On.Name) }); a.Verb == reply.Type && a.On.ID == 0 && len(fields) == 1 {
 		return fields[0], nil
 	}
 	return r.find(a.On)
+}
+
+// spelledOut takes the name out of a target that is a whole order, as in "Click the Save button".
+func (r resolver) spelledOut(a reply.Action) reply.Target {
+	if _, err := r.find(reply.Target{Name: a.On.Name}); err == nil {
+		return a.On
+	}
+	if order, err := reply.Parse(a.On.Name, false); err == nil && order.Actions[0].Verb == a.Verb {
+		a.On.Name = cmp.Or(order.Actions[0].On.Name, a.On.Name)
+	}
+	return a.On
 }
 
 // implied finds the one control that an action without a target can mean.

@@ -55,6 +55,9 @@ type Planner struct {
 	chosen choice
 	// queue is the rest of a batch.
 	queue []browser.Action
+	// deadEnds are controls that the schema leaves out for the rest of this
+	// step, since a small model that is told no often says the same again.
+	deadEnds []int
 	// notes are told to the model in its next prompt only.
 	notes         []string
 	steps, misses int
@@ -143,6 +146,7 @@ func (p *Planner) choose(ctx context.Context, turn plan.Turn) (plan.Choice, erro
 // consult asks until the model makes a choice that can be carried out.
 func (p *Planner) consult(ctx context.Context, turn plan.Turn, call *journal.ModelCall) (plan.Choice, error) {
 	var problem string
+	p.deadEnds = nil
 	for attempt := range maxAsks {
 		answer, err := p.ask(ctx, turn, call, attempt > 0)
 		if err != nil {
@@ -163,7 +167,7 @@ func (p *Planner) consult(ctx context.Context, turn plan.Turn, call *journal.Mod
 		}
 		var blocked blockedError
 		if !errors.As(err, &blocked) {
-			p.notes = []string{err.Error()}
+			p.notes, p.deadEnds = []string{err.Error()}, append(p.deadEnds, deadEnd(err))
 		} else if !p.nudge(blocked.looping, turn.Page, call) {
 			return stuckInLoop(blocked.looping, call), nil
 		}

@@ -101,7 +101,7 @@ func (p *Planner) request(ctx context.Context, turn plan.Turn, listed []browser.
 	}
 	return llm.Request{
 		Messages:  []llm.Message{{Role: llm.System, Text: system}, {Role: llm.User, Text: task}, last},
-		Schema:    schemaFor(turn.Page, listed, sees),
+		Schema:    schemaFor(turn.Page, listed, p.deadEnds, sees),
 		MaxTokens: p.budget.replyTokens,
 	}, nil
 }
@@ -161,10 +161,12 @@ func (p *Planner) pageData(page *browser.Page, listed []browser.Control) pageDat
 }
 
 // schemaFor allows the listed controls, and the verbs that have a use on the page.
-func schemaFor(page *browser.Page, listed []browser.Control, sees bool) []byte {
+func schemaFor(page *browser.Page, listed []browser.Control, deadEnds []int, sees bool) []byte {
 	var ids []int
 	for _, c := range listed {
-		ids = append(ids, c.ID)
+		if !slices.Contains(deadEnds, c.ID) {
+			ids = append(ids, c.ID)
+		}
 	}
 	verbs := []reply.Verb{reply.Key, reply.Scroll, reply.Navigate, reply.Back, reply.Wait, reply.Done, reply.Fail}
 	if len(page.Controls) > 0 || sees {

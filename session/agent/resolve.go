@@ -31,6 +31,25 @@ func (e needlessError) Error() string {
 	return label(e.control) + " is already set that way. Take the next step."
 }
 
+type disabledError struct{ control browser.Control }
+
+func (e disabledError) Error() string {
+	return label(e.control) + " is disabled. Something else must be done first."
+}
+
+// deadEnd gives the number of a control that err shows to be of no use just now, or 0.
+func deadEnd(err error) int {
+	var needless needlessError
+	var disabled disabledError
+	switch {
+	case errors.As(err, &needless):
+		return needless.control.ID
+	case errors.As(err, &disabled):
+		return disabled.control.ID
+	}
+	return 0
+}
+
 type forbiddenError struct{ control browser.Control }
 
 func (e forbiddenError) Error() string {
@@ -120,7 +139,7 @@ func (r resolver) resolve(a reply.Action, queued bool) ([]browser.Action, error)
 		return nil, forbiddenError{c}
 	// An earlier action of the batch may enable it.
 	case c.Disabled && !queued:
-		return nil, objectf("%s is disabled. Something else must be done first.", label(c))
+		return nil, disabledError{c}
 	}
 	return r.repair(a, c)
 }
@@ -181,6 +200,9 @@ func (r resolver) repair(a reply.Action, c browser.Control) ([]browser.Action, e
 		if sameWords(text, c.Name) && !strings.Contains(r.task, text+`"`) {
 			return nil, objectf("%s is the label of %s. Give the value to put in it as text.", quote(text, maxName), label(c))
 		}
+		if sameWords(text, r.task) {
+			return nil, objectf("Your text is the whole task. Give only the value for %s.", label(c))
+		}
 		if c.Value == text && after == nil && text != "" {
 			return nil, needlessError{c}
 		}
@@ -210,7 +232,7 @@ func (r resolver) fit(a reply.Action, c browser.Control) browser.ActionKind {
 	case isList(c) && a.Verb == reply.Type, c.Type == "select" && (clicks || a.Verb == reply.Check):
 		return browser.Select
 	case c.Editable() && c.Role != "combobox" && a.Verb == reply.Select && a.Text != "",
-		c.Editable() && clicks && !namesIt && mentions(r.task, a.Text):
+		c.Editable() && clicks && !namesIt && mentions(r.task, a.Text) && !sameWords(r.task, a.Text):
 		return browser.Type
 	case checkable(c) && (a.Verb == reply.Select || a.Verb == reply.Type && a.Text != "" && namesIt):
 		return browser.Check

@@ -1,6 +1,9 @@
 package agent_test
 
 import (
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/peruse/peruse/browser"
@@ -34,6 +37,8 @@ func TestRepliesBecomeActions(t *testing.T) {
 		{say("type", 0, "Ada"), `type "Ada" into textbox "Name"`},
 		{say("click", 7, ""), `upload a sample file in file "Photo"`},
 		{say("click", 0, "save button"), `click button "Save"`},
+		{say("click", 0, "Click the Save button."), `click button "Save"`},
+		{say("click", 1, saveAda().Task), `click textbox "Name"`},
 		{say("click", 99, "Help"), `click link "Help centre"`},
 		{say("click", 4, "1,000"), `click button "Save"`},
 		{say("navigate", 0, "Help centre"), `click link "Help centre"`},
@@ -62,6 +67,9 @@ func TestAnUnsoundChoiceIsSentBack(t *testing.T) {
 		{say("drag", 5, "6"), "is off limits"},
 		{say("click", 10, ""), "is disabled"},
 		{say("click", 1, "Save"), `your text names [4] button "Save"`},
+		{say("click", 1, "Click the Save button."), `your text names [4] button "Save"`},
+		{say("click", 0, "Do not click the Save button."), "no control called"},
+		{say("type", 1, saveAda().Task), "the whole task"},
 		{say("type", 1, "Name"), "is the label of"},
 		{say("type", 4, "Ada"), `takes no text. Fields: [1] field "Name"`},
 		{say("type", 0, "Ada"), "Give the number"},
@@ -74,6 +82,21 @@ func TestAnUnsoundChoiceIsSentBack(t *testing.T) {
 			r.wantAction("wait")
 			wantText(t, r.prompt().Last(), "Note:", c[1])
 		})
+	}
+}
+
+func TestAControlOfNoUseCannotBeChosenAgainInThatStep(t *testing.T) {
+	r := start(t, formPage(), saveAda(), modeltest.Replies(say("uncheck", 3, ""), say("click", 10, ""), say("wait", 0, "")))
+	r.wantAction("wait")
+	ids := func() []string {
+		return strings.Split(regexp.MustCompile(`"enum":\[([\d,]+)\]`).FindStringSubmatch(string(r.prompt().Schema))[1], ",")
+	}
+	if got := ids(); slices.Contains(got, "3") || slices.Contains(got, "10") || !slices.Contains(got, "4") {
+		t.Errorf("after two objections the schema allows %v", got)
+	}
+	r.wantAction("wait")
+	if got := ids(); !slices.Contains(got, "3") {
+		t.Errorf("in the next step the schema allows %v", got)
 	}
 }
 
