@@ -30,7 +30,7 @@ func tables(rows [][]result) string {
 	text.WriteString("\n")
 	heading(names...)
 	for _, row := range rows {
-		cells := []string{row[0].problem.String()}
+		cells := []string{row[0].String()}
 		for _, r := range row {
 			cells = append(cells, r.outcome())
 		}

@@ -116,7 +116,7 @@ func (p *player) nth(i int, wanted match) browser.Control {
 	}
 	var offered []string
 	for _, c := range p.Page.Controls {
-		offered = append(offered, strings.TrimSpace(c.Locator.String()+" "+c.Hints))
+		offered = append(offered, strings.TrimSpace(c.String()+" "+c.Hints))
 	}
 	p.fail(fmt.Sprintf("A control is missing after step %d; the page offers: %s", p.Last.N, strings.Join(offered, ", ")))
 	return browser.Control{}
