@@ -11,8 +11,12 @@ import (
 	"github.com/peruse/peruse/browser"
 )
 
-// watchInterval is how often a live view gets a picture that nothing else needs.
-const watchInterval = 400 * time.Millisecond
+// A live view gets a picture that nothing else needs at most once in
+// watchInterval, and spends at most one part in watchShare of the run on them.
+const (
+	watchInterval = 400 * time.Millisecond
+	watchShare    = 30
+)
 
 // camera takes at most one picture of each step's page, however many want it.
 type camera struct {
@@ -20,15 +24,19 @@ type camera struct {
 	dir     string
 	current []byte
 	saved   time.Time
+	// took is how long the latest picture held up the run.
+	took time.Duration
 }
 
 func (c *camera) forget() { c.current = nil }
 
-func (c *camera) isDue() bool { return time.Since(c.saved) >= watchInterval }
+func (c *camera) isDue() bool { return time.Since(c.saved) >= max(watchInterval, watchShare*c.took) }
 
 func (c *camera) picture(ctx context.Context) (_ []byte, err error) {
 	if c.current == nil {
+		began := time.Now()
 		c.current, err = c.context.Screenshot(ctx)
+		c.took = time.Since(began)
 	}
 	return c.current, err
 }

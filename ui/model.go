@@ -67,6 +67,7 @@ func newModel(options Options, tabs []*tab) *model {
 	m := &model{
 		options: options, keys: newKeyMap(), theme: options.Theme.For(true), terminal: newTerminal(),
 		screen: &screen{File: cmp.Or(options.Terminal, os.Stdout)},
+		easel:  easel{rest: liveRest},
 		tab:    tabs[0], tabs: tabs, inGrid: len(tabs) > 1, focus: stepsPane, steered: stepsPane,
 	}
 	for _, t := range tabs {

@@ -14,8 +14,9 @@ import (
 const (
 	// While it follows the run, the easel rests between pictures for this many
 	// times as long as the last one took, to leave the processor to the browser.
-	restFactor = 3
-	maxRest    = 500 * time.Millisecond
+	// A replay has no browser.
+	liveRest, replayRest = 6, 2
+	maxRest              = 500 * time.Millisecond
 	// A screenshot may still be on its way to the disk.
 	retryAfter = 500 * time.Millisecond
 )
@@ -23,6 +24,7 @@ const (
 // easel draws one picture at a time for the whole view, outside the event loop,
 // and skips the pictures that it has no time for.
 type easel struct {
+	rest      int
 	busy      bool
 	restUntil time.Time
 }
@@ -51,7 +53,7 @@ func (e *easel) draw(tabs []*tab) tea.Cmd {
 }
 
 func (e *easel) receive(msg drawnMsg) tea.Cmd {
-	e.busy, e.restUntil = false, time.Now().Add(min(restFactor*msg.took, maxRest))
+	e.busy, e.restUntil = false, time.Now().Add(min(time.Duration(e.rest)*msg.took, maxRest))
 	return msg.to.receive(msg)
 }
 

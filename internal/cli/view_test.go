@@ -100,10 +100,12 @@ func TestAScanIsSteeredByKeysAndThenReplayed(t *testing.T) {
 }
 
 // BenchmarkScanWithView scans the demo shop in turn with and without the view,
-// and reports how much longer the same steps took by the run's own clock.
+// and reports how much longer the same steps took by the run's own clock,
+// and the processor time that the view added.
 func BenchmarkScanWithView(b *testing.B) {
 	shop := serveShop(b)
-	scan := func(flag string) float64 {
+	took, work := map[string]float64{}, map[string]float64{}
+	scan := func(flag string) {
 		command := peruse(b, "scan", shop, "--max-steps", "100", flag)
 		terminal, dir := onTerminal(b, command), filepath.Join(command.Dir, "peruse_output", "latest")
 		go func() { _, _ = io.Copy(io.Discard, terminal) }() // until it is closed
@@ -113,13 +115,20 @@ func BenchmarkScanWithView(b *testing.B) {
 		must(b, command.Wait())
 		run, err := journal.Load(dir)
 		must(b, err)
-		return float64(run.End.AtMS)
+		took[flag] += float64(run.End.AtMS)
+		work[flag] += (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds() * 1000
 	}
-	var plain, blocks, sixel float64
+	const plain = "--plain"
 	for b.Loop() {
-		blocks, plain, sixel = blocks+scan("--preview=blocks"), plain+scan("--plain"), sixel+scan("--preview=sixel")
+		scan("--preview=blocks")
+		scan(plain)
+		scan("--preview=sixel")
 	}
-	b.ReportMetric(plain/float64(b.N), "plain-ms")
-	b.ReportMetric(100*(blocks/plain-1), "%slower-blocks")
-	b.ReportMetric(100*(sixel/plain-1), "%slower-sixel")
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(took[plain]/float64(b.N), "plain-ms")
+	for _, preview := range []string{"blocks", "sixel"} {
+		flag := "--preview=" + preview
+		b.ReportMetric(100*(took[flag]/took[plain]-1), preview+"-%slower")
+		b.ReportMetric((work[flag]-work[plain])/float64(b.N), preview+"-cpu-ms")
+	}
 }
