@@ -67,8 +67,11 @@ func newModel(options Options, tabs []*tab) *model {
 	m := &model{
 		options: options, keys: newKeyMap(), theme: options.Theme.For(true), terminal: newTerminal(),
 		screen: &screen{File: cmp.Or(options.Terminal, os.Stdout)},
-		easel:  easel{rest: liveRest},
+		easel:  easel{rest: singleRest},
 		tab:    tabs[0], tabs: tabs, inGrid: len(tabs) > 1, focus: stepsPane, steered: stepsPane,
+	}
+	if m.isGroup() {
+		m.easel.rest = groupRest
 	}
 	for _, t := range tabs {
 		m.screen.overlays = append(m.screen.overlays, &t.preview.overlay)

@@ -14,9 +14,9 @@ import (
 const (
 	// While it follows the run, the easel rests between pictures for this many
 	// times as long as the last one took, to leave the processor to the browser.
-	// A replay has no browser.
-	liveRest, replayRest = 6, 2
-	maxRest              = 500 * time.Millisecond
+	// A group has more pictures to get through, and a replay has no browser.
+	singleRest, groupRest, replayRest = 10, 5, 2
+	maxRest                           = 500 * time.Millisecond
 	// A screenshot may still be on its way to the disk.
 	retryAfter = 500 * time.Millisecond
 )
