@@ -26,8 +26,8 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/report/saved"
 	"github.com/peruse/peruse/session/journal"
-	"github.com/peruse/peruse/session/saved"
 	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"
 )

@@ -13,6 +13,7 @@ import (
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
 	"github.com/peruse/peruse/report/inert/inerttest"
+	"github.com/peruse/peruse/report/saved"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
 )
@@ -85,6 +86,41 @@ func TestAnyKeysAtAnySizeLeaveAFrameThatFits(t *testing.T) {
 				}
 			},
 		})
+	})
+}
+
+func TestAnyKeysInAReplayShowExactlyWhatWasPlayed(t *testing.T) {
+	inerttest.Check(t, func(t *rapid.T) {
+		var session saved.Session
+		for range rapid.IntRange(1, 3).Draw(t, "runs") {
+			records := []journal.Record{{Start: &journal.Start{Began: time.Unix(rapid.Int64Range(0, 9).Draw(t, "began"), 0)}}}
+			for n := range rapid.IntRange(0, 8).Draw(t, "steps") {
+				records = append(records, journal.Record{Step: &journal.Step{N: n, AtMS: rapid.Int64Range(-5, 5000).Draw(t, "at")}})
+				for _, id := range rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "c"}), 0, 2).Draw(t, "findings") {
+					records = append(records, journal.Record{Finding: &journal.Finding{ID: id}})
+				}
+			}
+			session.Runs = append(session.Runs, saved.Run{Records: records})
+		}
+		m, now := newReplay(&session, Options{}), time.Now()
+		m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+		for _, code := range rapid.SliceOf(rapid.SampledFrom([]rune(" +-<>.,nN01[]34jkx"))).Draw(t, "keys") {
+			m.Update(tea.KeyPressMsg{Code: code})
+			now = now.Add(frameEvery)
+			m.Update(frameMsg(now))
+			m.View()
+			want := map[*tab]int{}
+			for _, e := range m.player.events[:m.player.played] {
+				if isStep(e) {
+					want[e.tab] = e.record.Step.N
+				}
+			}
+			for _, tab := range m.tabs {
+				if tab.run.last.N != want[tab] {
+					t.Fatalf("a tab is at step %d, want %d", tab.run.last.N, want[tab])
+				}
+			}
+		}
 	})
 }
 

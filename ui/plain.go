@@ -8,8 +8,8 @@ import (
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/report/saved"
 	"github.com/peruse/peruse/session/journal"
-	"github.com/peruse/peruse/session/saved"
 )
 
 // Plain prints a run as lines for a pipe or a CI log: notes, new pages,

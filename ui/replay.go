@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/peruse/peruse/report/saved"
 	"github.com/peruse/peruse/session/journal"
-	"github.com/peruse/peruse/session/saved"
 )
 
 const (

@@ -22,8 +22,8 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/peruse/peruse/report"
+	"github.com/peruse/peruse/report/saved"
 	"github.com/peruse/peruse/session/journal"
-	"github.com/peruse/peruse/session/saved"
 	"github.com/peruse/peruse/ui"
 )
 

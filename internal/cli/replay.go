@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/peruse/peruse/internal/config"
-	"github.com/peruse/peruse/session/saved"
+	"github.com/peruse/peruse/report/saved"
 	"github.com/peruse/peruse/ui"
 )
 

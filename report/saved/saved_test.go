@@ -11,7 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/peruse/peruse/session/saved"
+	"github.com/peruse/peruse/report/saved"
 )
 
 func must(t *testing.T, err error) {
