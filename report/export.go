@@ -44,12 +44,16 @@ func Export(document Document, target string, replace bool) (Exported, error) {
 	if err != nil {
 		return Exported{}, err
 	}
-	// A run's folder may come from someone else, with links that lead out of it.
-	source, err := os.OpenRoot(filepath.Dir(document.Path))
-	if err != nil {
-		return Exported{}, fmt.Errorf("cannot read the run's folder (%w); put it back, or open the run where it is now", err)
+	source := document.Files
+	if source == nil {
+		// A link in a run's folder must not lead out of it.
+		root, err := os.OpenRoot(filepath.Dir(document.Path))
+		if err != nil {
+			return Exported{}, fmt.Errorf("cannot read the run's folder (%w); put it back, or replay the run from where it is now", err)
+		}
+		defer func() { _ = root.Close() }()
+		source = root.FS()
 	}
-	defer func() { _ = source.Close() }()
 
 	linked := attachments{source: source, content: map[string][]byte{}}
 	linked.gather(".", document.Markdown)
@@ -112,7 +116,7 @@ func writeWithFolder(file string, content []byte) error {
 
 // attachments are the files that a report leads to, by their paths in source.
 type attachments struct {
-	source *os.Root
+	source fs.FS
 	// content has an entry for each file that was tried, and names lists those found.
 	content map[string][]byte
 	names   []string
@@ -125,7 +129,7 @@ func (a *attachments) gather(dir, markdown string) {
 		if _, tried := a.content[name]; tried {
 			return link
 		}
-		content, err := a.source.ReadFile(name)
+		content, err := fs.ReadFile(a.source, name)
 		if a.content[name] = content; err == nil {
 			a.names = append(a.names, name)
 		}

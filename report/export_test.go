@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/report/inert"
@@ -88,4 +89,13 @@ func TestAnExportReplacesNothingUnasked(t *testing.T) {
 		}
 		wantFile(t, filepath.Join(out, "a_files/shots/1.jpg"), "one")
 	}
+}
+
+func TestAReportFromAZipBringsItsOwnFiles(t *testing.T) {
+	out := t.TempDir()
+	document := report.Document{Path: "run.zip/bugs.md", Markdown: "![](1.jpg)", Files: fstest.MapFS{"1.jpg": {Data: []byte("one")}}}
+	if _, err := report.Export(document, out, false); err != nil {
+		t.Fatal(err)
+	}
+	wantFile(t, filepath.Join(out, "bugs_files/1.jpg"), "one")
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,8 @@ type Document struct {
 	Markdown string
 	// Persona is set for the report of one member of a focus group.
 	Persona string
+	// Files stands in for the folder of Path if it is set, as for a report in a zip.
+	Files fs.FS
 }
 
 // kind is a report, which is saved under its name with ".md".

@@ -131,15 +131,41 @@ func (r *reader) top() int { return r.within(r.offsets[r.tab]) }
 
 func (r *reader) shows(line int) bool { return line >= r.top() && line < r.top()+r.height }
 
-func (r *reader) view(theme themes.Theme, size image.Point) []string {
-	tabs := make([]string, len(r.documents))
+// tabs names the reports around the open one, as many as fit, and counts the rest.
+func (r *reader) tabs(theme themes.Theme, width int) string {
+	labels := make([]string, len(r.documents))
 	for i, document := range r.documents {
-		tabs[i] = theme.Muted.Paint(" " + clean(document.Title) + " ")
+		title := clean(document.Title)
+		if document.Persona != "" {
+			title = ansi.Truncate(clean(document.Persona), width/4, "…") + ": " + title
+		}
+		labels[i] = theme.Muted.Paint(" " + title + " ")
 		if i == r.tab {
-			tabs[i] = theme.Accent.Badge(clean(document.Title))
+			labels[i] = theme.Accent.Badge(title)
 		}
 	}
-	b := box{theme: theme, size: size, title: strings.Join(tabs, " ")}
+	for from, to := 0, len(labels); ; {
+		line := strings.Join(labels[from:to], " ")
+		if from > 0 {
+			line = theme.Accent.Paint(fmt.Sprintf("‹%d ", from)) + line
+		}
+		if to < len(labels) {
+			line += theme.Accent.Paint(fmt.Sprintf(" %d›", len(labels)-to))
+		}
+		switch {
+		case to-from == 1 || ansi.StringWidth(line) <= width:
+			return line
+		case r.tab-from >= to-r.tab:
+			from++
+		default:
+			to--
+		}
+	}
+}
+
+func (r *reader) view(theme themes.Theme, size image.Point) []string {
+	const corners = 6
+	b := box{theme: theme, size: size, title: r.tabs(theme, size.X-corners)}
 	page, offset := r.pages[r.tab].lines, r.top()
 	if page == nil {
 		return b.message("Laying out the report…")

@@ -8,8 +8,9 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-// findingFacts matches a finding's heading and the facts below it, which end in its id.
-var findingFacts = regexp.MustCompile(`(?m)^▍.*\n(?:.*\S.*\n)* *\n(?:.*\S.*\n)*?.*·\s+id\s+(\S+)`)
+// findingID matches the end of the facts below a finding's heading. An id may
+// be wrapped after a hyphen.
+var findingID = regexp.MustCompile(`·\s+id\s+((?:\S+-\s+)*\S+)`)
 
 // anchor is the line of a finding's heading.
 type anchor struct {
@@ -17,12 +18,15 @@ type anchor struct {
 	line int
 }
 
+// anchorsIn cuts the page at the bar that the theme puts before a small heading.
 func anchorsIn(plain string) []anchor {
 	var anchors []anchor
-	line, counted := 0, 0
-	for _, found := range findingFacts.FindAllStringSubmatchIndex(plain, -1) {
-		line, counted = line+strings.Count(plain[counted:found[0]], "\n"), found[0]
-		anchors = append(anchors, anchor{plain[found[2]:found[3]], line})
+	line := 0
+	for section := range strings.SplitSeq(plain, "\n▍") {
+		if found := findingID.FindStringSubmatch(section); found != nil && line > 0 {
+			anchors = append(anchors, anchor{strings.Join(strings.Fields(found[1]), ""), line})
+		}
+		line += strings.Count(section, "\n") + 1
 	}
 	return anchors
 }
@@ -55,10 +59,23 @@ func (r *reader) nextFinding(by int) {
 // persona whose report this is, or else the first. The run is nil with none.
 func (m *model) findingInReader() (finding journal.Finding, in *tab) {
 	current, ok := m.reader.currentFinding()
+	if !ok {
+		return finding, nil
+	}
+	persona := clean(m.reader.documents[m.reader.tab].Persona)
+	consider := func(f journal.Finding, t *tab) {
+		if f.ID == current.id && (in == nil || t.name == persona) {
+			finding, in = f, t
+		}
+	}
 	for _, t := range m.tabs {
-		index := slices.IndexFunc(t.run.findings, func(f journal.Finding) bool { return f.ID == current.id })
-		if ok && index >= 0 && (in == nil || strings.HasPrefix(clean(m.reader.documents[m.reader.tab].Title), t.name)) {
-			finding, in = t.run.findings[index], t
+		for _, f := range t.run.findings {
+			consider(f, t)
+		}
+	}
+	if m.player != nil { // it may not have played that far
+		for _, e := range m.player.findings {
+			consider(*e.record.Finding, e.tab)
 		}
 	}
 	return finding, in
@@ -67,6 +84,11 @@ func (m *model) findingInReader() (finding journal.Finding, in *tab) {
 // showStepOf picks the step that raised the finding. Of a very long run the
 // step may no longer be kept, and then the finding itself is picked.
 func (m *model) showStepOf(finding journal.Finding, in *tab) {
+	if p := m.player; p != nil {
+		p.playing = false
+		p.seek(p.after(0, func(e event) bool { return e.tab == in && isFinding(e) && e.record.Finding.ID == finding.ID }))
+		m.refresh(m.now)
+	}
 	m.tab, m.inGrid = in, false
 	target, index := stepsPane, slices.IndexFunc(m.lists[stepsPane].rows, func(r row) bool {
 		step, ok := r.(stepRow)

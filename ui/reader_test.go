@@ -6,6 +6,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ import (
 func reading(t *testing.T, more ...report.Document) *session {
 	t.Helper()
 	early, late := finding(journal.Major, "Total is NaN"), finding(journal.Minor, "Logo is missing \x1b]0;owned\a")
-	early.Finding.ID, early.Finding.Step, late.Finding.ID, late.Finding.Step = "a1", 7, "b2", 31
+	early.Finding.ID, early.Finding.Step, late.Finding.ID, late.Finding.Step = "a1", 7, "http-776c08cc", 31
 	records := append([]journal.Record{start()}, clicks(1, 6)...)
 	records = append(append(records, click(7, "blue.png"), early, click(8, "red.png")), clicks(9, 31)...)
 	records = append(append(append(records, late), clicks(32, 60)...), end(journal.Completed))
@@ -117,4 +118,37 @@ func TestExportAsksBeforeItReplaces(t *testing.T) {
 	s.see("✓ Exported to")
 	holds(mine, "![Screenshot](q_files/blue.png)")
 	holds(filepath.Join(home, "q_files/blue.png"), "picture")
+}
+
+func TestTheOpenReportsTabStaysInView(t *testing.T) {
+	var more []report.Document
+	for _, name := range []string{"mobile", "keyboard", "screen-reader", "low-vision", "impatient"} {
+		more = append(more, report.Document{Title: "Bug report", Persona: name, Markdown: "text"})
+	}
+	s := reading(t, more...)
+	s.see("mobile: Bug report", "3›")
+	s.press("h")
+	s.see("impatient: Bug report", "‹")
+}
+
+func TestAFindingLeadsToAStepThatIsNotYetReplayed(t *testing.T) {
+	s := open(t, setup{size: image.Pt(80, 24), saved: func(dir string) {
+		late := finding(journal.Major, "Total is NaN")
+		late.Finding.ID, late.Finding.Step = "a1", 80
+		ann, bo := filepath.Join(dir, "ann"), filepath.Join(dir, "bo")
+		group := start()
+		group.Start.Version, group.Start.Members = journal.Version, []journal.Member{{Name: "Ann", Slug: "ann"}, {Name: "Bo", Slug: "bo"}}
+		saveJournal(t, dir, group)
+		saveJournal(t, ann, slowRun()...)
+		saveJournal(t, bo, slices.Insert(slowRun(), 83, late)...)
+		_, err := report.Write(dir, report.Options{})
+		must(t, err)
+	}})
+	s.see("playing")
+	s.press("r")
+	s.see("Verdict")
+	s.press("F")
+	s.see("enter step 80")
+	s.press("\r")
+	s.see(`▌  80 click link "Item 80"`, "paused", "▲ major")
 }
