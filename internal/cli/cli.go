@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/archive"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -59,13 +60,14 @@ func rootCommand() *cobra.Command {
 		Use:   "peruse",
 		Short: "Explore a web app in Chromium and report what is wrong with it",
 		Long: "peruse explores a web app in Chromium, live in the terminal, and leaves a report.\n" +
-			"It needs no model to find errors, and by default it holds back the app's writes.",
+			"It needs no model to find errors, and by default it holds back the app's writes.\n" +
+			"On a terminal, peruse alone opens a start screen.",
 		Example: `  peruse demo
   peruse scan localhost:3000
   peruse run localhost:3000 --task "Find the cheapest lamp"`,
 		Version:           version(),
 		Args:              unknownCommand,
-		RunE:              func(root *cobra.Command, _ []string) error { return root.Help() },
+		RunE:              startScreen,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
@@ -75,7 +77,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
-	root.AddCommand(scanCommand(), runCommand(), focusGroupCommand(), demoCommand(), replayCommand(), checkVLMCommand(), installBrowserCommand())
+	root.AddCommand(scanCommand(), runCommand(), focusGroupCommand(), demoCommand(), replayCommand(), sessionsCommand(), checkVLMCommand(), installBrowserCommand())
 	return root
 }
 
@@ -116,7 +118,7 @@ func complain(message string) {
 	fmt.Fprintln(os.Stderr, "peruse:", inert.Line(message))
 }
 
-func printJSON(result journal.Result) {
+func printJSON[T journal.Result | []archive.Entry](result T) {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

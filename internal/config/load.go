@@ -115,7 +115,7 @@ func Load(command Command, flags *pflag.FlagSet, environ []string, dir string) (
 	}
 	s.dropUnavailableReports()
 	s.Model.Getenv = modelVariables(environment, dotenv)
-	if !s.NoModel && command != Replay {
+	if !s.NoModel && command != Replay && command != Sessions {
 		err = s.checkModelServer(values)
 	}
 	return s, err

@@ -21,6 +21,8 @@ type Command string
 // The commands that take settings.
 const (
 	Replay Command = "replay"
+	// Sessions opens runs as Replay does, and can print its list as JSON.
+	Sessions Command = "sessions"
 
 	Scan Command = "scan"
 	Run  Command = "run"
@@ -153,6 +155,9 @@ func (s setting) defaultFor(command Command) string {
 }
 
 func (s setting) appliesTo(command Command) bool {
+	if command == Sessions {
+		return slices.Contains([]string{"output", "json", "plain", "preview", "theme"}, s.name)
+	}
 	if command == Replay {
 		return slices.Contains([]string{"output", "plain", "preview", "theme", "verbose"}, s.name)
 	}

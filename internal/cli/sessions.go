@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/peruse/peruse/internal/config"
+	"github.com/peruse/peruse/report/inert"
+	"github.com/peruse/peruse/session/archive"
+	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/ui/start"
+)
+
+func sessionsCommand() *cobra.Command {
+	var statuses []string
+	command := &cobra.Command{
+		Use:   "sessions [WORD...]",
+		Short: "List, filter and open saved runs",
+		Long: "Sessions lists the runs in the output folder, newest first. On a terminal, enter replays one.\n" +
+			"Words keep the runs that have them all in their URL, task, personas, model or findings.",
+		Example: `  peruse sessions
+  peruse sessions checkout --status error,unfinished
+  peruse sessions --json`,
+		RunE: func(command *cobra.Command, words []string) error {
+			settings, err := loadSettings(config.Sessions, command)
+			if err != nil {
+				return err
+			}
+			filter := archive.Filter{Text: strings.Join(words, " ")}
+			if filter.Statuses, err = parseStatuses(statuses); err != nil {
+				return err
+			}
+			if interactive(settings) {
+				return start.Sessions(command.Context(), screenOptions(command.Context(), settings, filter))
+			}
+			return printSessions(settings, filter)
+		},
+	}
+	command.Flags().StringSliceVar(&statuses, "status", nil, "keep only runs that ended as in this comma `LIST` ("+statusNames()+")")
+	config.AddFlags(command.Flags(), config.Sessions)
+	command.Flags().Lookup("json").Usage = "print the list as JSON"
+	command.Flags().Lookup("plain").Usage = "print the list as lines"
+	return command
+}
+
+func statusNames() string {
+	var names []string
+	for _, status := range archive.Statuses() {
+		names = append(names, string(status))
+	}
+	return strings.Join(names, ", ")
+}
+
+func parseStatuses(names []string) ([]journal.Status, error) {
+	var statuses []journal.Status
+	for _, name := range names {
+		status := journal.Status(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_"))
+		if !slices.Contains(archive.Statuses(), status) {
+			return nil, fmt.Errorf("--status cannot be %q; use %s", name, statusNames())
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses, nil
+}
+
+func printSessions(settings config.Settings, filter archive.Filter) error {
+	all, err := archive.List(settings.OutputDir)
+	if err != nil {
+		return err
+	}
+	switch kept := filter.Apply(all); {
+	case settings.JSON:
+		printJSON(kept)
+	case len(all) == 0:
+		fmt.Fprintf(os.Stderr, "There are no sessions in %s; try `peruse demo`, or name another folder with --output.\n", inert.Line(settings.OutputDir))
+	case len(kept) == 0:
+		fmt.Fprintf(os.Stderr, "Nothing matches among %s.\n", journal.Count(len(all), "session"))
+	default:
+		_ = start.PrintRuns(os.Stdout, kept) // a reader such as head may have seen enough
+	}
+	return nil
+}
+
+func screenOptions(ctx context.Context, settings config.Settings, filter archive.Filter) start.Options {
+	return start.Options{
+		OutputDir: settings.OutputDir, Filter: filter, Theme: settings.Theme,
+		Open: func(dir string) error { return replay(ctx, dir, settings) },
+	}
+}
