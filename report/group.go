@@ -25,7 +25,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 			return nil, err
 		}
 		for _, document := range own {
-			document.Persona, document.Title = member.Start.Persona, member.Start.Persona+": "+document.Title
+			document.Persona = member.Start.Persona
 			documents = append(documents, document)
 		}
 	}

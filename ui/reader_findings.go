@@ -100,5 +100,5 @@ func (m *model) showStepOf(finding journal.Finding, in *tab) {
 	m.reading, m.zoomed = false, false
 	m.setFocus(target)
 	m.lists[target].pick(index)
-	m.lists[target].top = max(index-1, 0)
+	m.lists[target].top = max(min(index-1, len(m.lists[target].rows)-m.size.Y/2), 0) // with what followed in view
 }
