@@ -16,7 +16,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/peruse/peruse/internal/tilde"
+	"github.com/peruse/peruse/report/tilde"
 )
 
 // linkTarget matches the target of a link or picture as this package writes it.

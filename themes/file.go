@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/peruse/peruse/internal/tilde"
+	"github.com/peruse/peruse/report/tilde"
 )
 
 const baseKey = "base"

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/report/inert"
-	"github.com/peruse/peruse/session/archive"
 	"github.com/peruse/peruse/session/journal"
 )
 

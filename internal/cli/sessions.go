@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/peruse/peruse/internal/config"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/report/inert"
-	"github.com/peruse/peruse/session/archive"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/ui/start"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/peruse/peruse/internal/config"
 	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/session"
-	"github.com/peruse/peruse/session/archive"
 	"github.com/peruse/peruse/session/persona"
 	"github.com/peruse/peruse/ui/start"
 )

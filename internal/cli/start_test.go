@@ -23,7 +23,7 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/peruse/peruse/internal/modeltest"
-	"github.com/peruse/peruse/session/archive"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/session/journal"
 )
 

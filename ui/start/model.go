@@ -6,7 +6,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/peruse/peruse/session/archive"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/themes"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"github.com/peruse/peruse/session/archive"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/session/journal"
 )
 

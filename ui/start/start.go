@@ -9,7 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/peruse/peruse/session/archive"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/report/inert"
-	"github.com/peruse/peruse/session/archive"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
 	"github.com/peruse/peruse/ui"

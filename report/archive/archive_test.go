@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/peruse/peruse/report"
-	"github.com/peruse/peruse/session/archive"
+	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/session/journal"
 )
 
