@@ -23,14 +23,7 @@ func composeBugs(p *page, run *journal.Run) {
 		bugs, notes = bugs[:i], bugs[i:]
 	}
 
-	p.add(byline(run), strings.Join([]string{
-		"- **Verdict:** " + verdict(run, bugs),
-		"- **Covered:** " + covered(run),
-		"- **Ended:** " + ending(run),
-	}, "\n"))
-	for _, note := range run.Start.Notes {
-		p.add("> " + inert.Markdown(note))
-	}
+	composeHead(p, run, bugs)
 	composeTask(p, run)
 
 	if len(bugs) > 0 {
@@ -54,6 +47,17 @@ func composeBugs(p *page, run *journal.Run) {
 		p.add(facts(note), evidence(note), bullets(note.Places, maxPlaces, inert.Code))
 	}
 	composeCoverage(p, run)
+}
+
+func composeHead(p *page, run *journal.Run, bugs []journal.Finding) {
+	p.add(byline(run), strings.Join([]string{
+		"- **Verdict:** " + verdict(run, bugs),
+		"- **Covered:** " + covered(run),
+		"- **Ended:** " + ending(run),
+	}, "\n"))
+	for _, note := range run.Start.Notes {
+		p.add("> " + inert.Markdown(note))
+	}
 }
 
 func composeTask(p *page, run *journal.Run) {

@@ -43,14 +43,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 func composeGroup(p *page, group *journal.Run, audit Audit) {
 	findings := group.Findings()
 	bugs := slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == journal.Info })
-	p.add(byline(group), strings.Join([]string{
-		"- **Verdict:** " + verdict(group, bugs),
-		"- **Covered:** " + covered(group),
-		"- **Ended:** " + ending(group),
-	}, "\n"))
-	for _, note := range group.Start.Notes {
-		p.add("> " + inert.Markdown(note))
-	}
+	composeHead(p, group, bugs)
 	composeMembers(p, group)
 
 	// A persona that saw no page says nothing about what all of them meet.

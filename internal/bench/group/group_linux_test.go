@@ -48,15 +48,14 @@ func BenchmarkFocusGroup(b *testing.B) {
 	five := []string{"a ceramicist", "a bookkeeper", "a florist", "an architect", "a librarian"}
 	for b.Loop() {
 		var alone, together []float64
-		for range 3 {
+		for range 2 {
 			alone, together = append(alone, seconds(b, ours, five[:1])), append(together, seconds(b, ours, five))
 		}
 		b.Logf("seconds for 1 persona %.2f, and for 5 %.2f", alone, together)
-		slices.Sort(alone)
-		slices.Sort(together)
-		b.ReportMetric(alone[1], "s/1-persona")
-		b.ReportMetric(together[1], "s/5-personas")
-		b.ReportMetric(together[1]/alone[1], "time-ratio")
+		one, all := (alone[0]+alone[1])/2, (together[0]+together[1])/2
+		b.ReportMetric(one, "s/1-persona")
+		b.ReportMetric(all, "s/5-personas")
+		b.ReportMetric(all/one, "time-ratio")
 
 		used, usedByPeer := peakMegabytes(b, ours, five), peakMegabytes(b, theirs, five)
 		b.ReportMetric(used, "MB/peruse")
