@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -36,7 +37,8 @@ func sessionsCommand() *cobra.Command {
 				return err
 			}
 			if interactive(settings) {
-				return start.Sessions(command.Context(), screenOptions(command.Context(), settings, filter))
+				ctx := command.Context()
+				return cmp.Or(start.Sessions(ctx, screenOptions(ctx, settings, filter)), signalled(ctx))
 			}
 			return printSessions(settings, filter)
 		},
@@ -46,6 +48,14 @@ func sessionsCommand() *cobra.Command {
 	command.Flags().Lookup("json").Usage = "print the list as JSON"
 	command.Flags().Lookup("plain").Usage = "print the list as lines"
 	return command
+}
+
+// signalled gives the exit code for a screen that a signal closed, and else nil.
+func signalled(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return exitCancelled
+	}
+	return nil
 }
 
 func statusNames() string {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,7 +31,7 @@ func startScreen(root *cobra.Command, _ []string) error {
 	}
 	request, err := start.Ask(ctx, screenOptions(ctx, settings, archive.Filter{}), formFor(settings))
 	if err != nil || request == nil {
-		return err
+		return cmp.Or(err, signalled(ctx))
 	}
 
 	// The command decides the defaults, so the settings are read again.

@@ -242,3 +242,15 @@ func TestTheStartScreenOpensARecentSession(t *testing.T) {
 	c.send("\x03")
 	c.endsWell()
 }
+
+func TestASignalClosesTheStartScreenCleanly(t *testing.T) {
+	for _, command := range []*exec.Cmd{peruse(t), peruse(t, "sessions")} {
+		c := onConsole(t, command)
+		c.send("", "None yet")
+		check(t, command.Process.Signal(syscall.SIGTERM))
+		c.until("the terminal to be restored", func() bool { return !c.emulator.IsAltScreen() })
+		if err := c.wait(); exitCodeOf(err) != 130 {
+			t.Errorf("%v: got %v, want exit code 130", command.Args, err)
+		}
+	}
+}
