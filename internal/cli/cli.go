@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -118,11 +119,19 @@ func complain(message string) {
 	fmt.Fprintln(os.Stderr, "peruse:", inert.Line(message))
 }
 
+// bareControl matches the control characters that JSON leaves for a terminal to obey.
+var bareControl = regexp.MustCompile(`[\x{7f}-\x{9f}]`)
+
 func printJSON[T journal.Result | []archive.Entry](result T) {
-	encoder := json.NewEncoder(os.Stdout)
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(result); err != nil {
+	err := encoder.Encode(result)
+	if err == nil {
+		_, err = fmt.Print(bareControl.ReplaceAllStringFunc(out.String(), func(c string) string { return fmt.Sprintf(`\u%04x`, []rune(c)[0]) }))
+	}
+	if err != nil {
 		complain("cannot print the result: " + err.Error())
 	}
 }

@@ -104,7 +104,7 @@ func (c *console) endsWell() {
 // saveSessions leaves a finished run, a killed one with escape sequences in its texts, and a damaged one.
 func saveSessions(t *testing.T, dir string) {
 	t.Helper()
-	const sly = "sly\x1b]0;owned\a"
+	const sly = "sly\x1b]0;owned\a\u009b"
 	for name, records := range map[string][]journal.Record{
 		"shop": {
 			{Start: &journal.Start{Version: 1, Began: time.Now().Add(-time.Hour), Command: "run", URL: "http://shop.test/", Task: "Buy tea"}},
@@ -139,14 +139,15 @@ func TestSessionsInAPipe(t *testing.T) {
 		return string(output)
 	}
 	for args, want := range map[string]string{
-		"":                    "FOLDER STATUS STEPS FINDINGS URL ABOUT shop completed 1 1 http://shop.test/ Buy tea killedsly�]0;owned� unfinished",
+		"":                    "FOLDER STATUS STEPS FINDINGS URL ABOUT shop completed 1 1 http://shop.test/ Buy tea killedsly�]0;owned�� unfinished",
 		"--status Damaged":    "ABOUT torn damaged 0 0 -",
 		"--status lost":       `--status cannot be "lost"; use completed,`,
+		"sly --json":          `"task": "sly\u001b]0;owned\u0007\u009b"`,
 		"coffee":              "Nothing matches among 3 sessions.",
 		"-o elsewhere":        "There are no sessions in elsewhere",
 		"-o elsewhere --json": "[]",
 	} {
-		if got := printed(strings.Fields(args)...); !strings.Contains(strings.Join(strings.Fields(got), " "), want) || strings.Contains(got, "\x1b") {
+		if got := printed(strings.Fields(args)...); !strings.Contains(strings.Join(strings.Fields(got), " "), want) || strings.ContainsAny(got, "\x1b\u009b") {
 			t.Errorf("sessions %s printed %q, want %q", args, got, want)
 		}
 	}
