@@ -46,6 +46,9 @@ func (a *actor) choose(ctx context.Context, target Target, wanted string) (strin
 	if err != nil {
 		return "", err
 	}
+	if e.Type == "submit" {
+		return "", &ActionError{Reason: "it is not a list"} // opening it would send its form
+	}
 	if e.Type != "select" {
 		return a.chooseFromCustomList(ctx, e, wanted)
 	}

@@ -33,7 +33,8 @@ func flags(profileDir string, visible bool) []string {
 		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-dev-shm-usage",
 		"--disable-back-forward-cache", "--allow-insecure-localhost",
 		// DeferRendererTasksAfterInput adds a frame's delay to every click. Reporting posts past the guard.
-		"--disable-features=DeferRendererTasksAfterInput,Reporting,NetworkErrorLogging,Prerender2,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
+		// RenderDocument builds a new compositor for every page, and a spare renderer only takes memory.
+		"--disable-features=DeferRendererTasksAfterInput,RenderDocument,SpareRendererForSitePerProcess,Reporting,NetworkErrorLogging,Prerender2,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
 	}
 	if !visible {
 		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu",

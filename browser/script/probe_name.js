@@ -101,7 +101,10 @@ function nameOf(element, role) {
     return tidy([...(element.labels ?? [])].map(contentOf).join(" ")) ||
       attribute("placeholder") || attribute("title") || captionOf(element) || attribute("name") || attribute("id");
   }
+  // A dialog's title bar must not take the name of the Close button in it.
+  const namesOther = role === "draggable" && element.querySelector("button")?.textContent?.trim() === element.textContent?.trim();
   const content = role === "textbox" || role === "pane" ? "" : tidy(contentOf(element));
+  if (namesOther) return attribute("title");
   return content || attribute("alt") || attribute("title") || attribute("data-tooltip") || attribute("data-tooltip-content") ||
     attribute("data-bs-original-title") || tidy(element.querySelector("[title]")?.getAttribute("title"));
 }

@@ -205,7 +205,7 @@ func (d *draft) aim(at *Target, m value) {
 	}
 }
 
-var placeholder = regexp.MustCompile(`(?i)^(?:<(?:your )?(?:one short|thought|action|text|value|answer|string|url|option|key)[\w ]*>|\.\.\.)$`)
+var placeholder = regexp.MustCompile(`(?i)^(?:<(?:your )?(?:\w+ short|thought|action|text|value|answer|string|url|option|key)[\w ]*>|\.\.\.)$`)
 
 // actions checks the draft and gives what it asks for.
 func (d *draft) actions() ([]Action, error) {
