@@ -68,7 +68,7 @@ func TestFailedActionsSayWhy(t *testing.T) {
 		"not a field":    {`<button onkeydown="say('hit')">X</button>`, browser.Type, "d", "does not take text"},
 		"malformed date": {`<input type=date aria-label=X>`, browser.Type, "tomorrow", "2024-12-31"},
 		"no such option": {`<select aria-label=X><option>Red</select>`, browser.Select, "Blue", `["Red"]`},
-		"not a list": {`<form onsubmit="say('hit'); return false"><button>X</button></form>`, browser.Select, "Blue", "not a list"},
+		"not a list":     {`<form onsubmit="say('hit'); return false"><button>X</button></form>`, browser.Select, "Blue", "not a list"},
 		"no such key":    {`<input aria-label=X>`, browser.Key, "Hyper+Q", "no key"},
 	} {
 		t.Run(name, func(t *testing.T) {
