@@ -229,17 +229,19 @@ func (a *actor) turnBack(ctx context.Context, action Action) (err error) {
 		}
 		return bodyPatience - time.Since(began)
 	})
-	// A document that has only just arrived is not yet the one that the browser takes commands for.
-	for attempt := 0; err == nil && moved; attempt++ {
-		if err = a.back(ctx); err == nil || isActionError(err) || attempt == 2 {
-			break
-		}
-		var top probe
-		a.locked(func() { top = a.tab.top.probe })
-		_, _ = run[string](ctx, top, "release", struct{}{}) // only its answer is waited for
-		err = ctx.Err()
+	if err != nil || !moved {
+		return err
 	}
-	return err
+	// The page announces a new document before the browser has it in its history and takes commands for it.
+	for deadline := time.Now().Add(waitPatience); ; {
+		if err = a.back(ctx); err == nil || !isGone(err) && !isActionError(err) || time.Now().After(deadline) {
+			return err
+		}
+		retry := time.Now().Add(senderRetry)
+		if err := a.await(ctx, func() time.Duration { return time.Until(retry) }); err != nil {
+			return err
+		}
+	}
 }
 
 // turnedBack says that the latest action left a page in the middle of its load.
