@@ -96,7 +96,7 @@ func pointsFound(points []point) string {
 	for i, pt := range points {
 		findings[i].Severity = pt.severity
 	}
-	return fmt.Sprintf("%s (%s).", journal.Count(len(points), "problem"), tally(findings))
+	return fmt.Sprintf("%s (%s).", journal.Count(len(points), "problem"), journal.Tally(findings))
 }
 
 func measured(run *journal.Run) string {

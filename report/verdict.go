@@ -37,33 +37,13 @@ func cutShort(run *journal.Run) bool {
 func verdict(run *journal.Run, bugs []journal.Finding) string {
 	switch {
 	case len(bugs) > 0:
-		return fmt.Sprintf("%s (%s).", journal.Count(len(bugs), "finding"), tally(bugs))
+		return fmt.Sprintf("%s (%s).", journal.Count(len(bugs), "finding"), journal.Tally(bugs))
 	case !checked(run):
 		return "None. Nothing was checked."
 	case cutShort(run):
 		return "None. The run stopped early, before it had found a bug."
 	}
 	return "No bugs found in what was covered."
-}
-
-// BySeverity counts the findings of each severity.
-func BySeverity(findings []journal.Finding) map[journal.Severity]int {
-	counts := map[journal.Severity]int{}
-	for _, finding := range findings {
-		counts[finding.Severity]++
-	}
-	return counts
-}
-
-func tally(findings []journal.Finding) string {
-	counts := BySeverity(findings)
-	var parts []string
-	for _, severity := range journal.Severities() {
-		if n := counts[severity]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, severity))
-		}
-	}
-	return strings.Join(parts, ", ")
 }
 
 func covered(run *journal.Run) string {

@@ -10,7 +10,6 @@ import (
 	"charm.land/bubbles/v2/spinner"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/peruse/peruse/report"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
 )
@@ -167,7 +166,7 @@ func (m *model) status(run snapshot, worded bool) string {
 }
 
 func (m *model) severityCounts(findings []journal.Finding) string {
-	counts := report.BySeverity(findings)
+	counts := journal.BySeverity(findings)
 	var text string
 	for _, severity := range journal.Severities() {
 		if counts[severity] > 0 {

@@ -1,6 +1,10 @@
 package journal
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Severity ranks a finding by its harm to the app's users.
 type Severity string
@@ -55,4 +59,25 @@ type Finding struct {
 	Style   map[string]string `json:"style,omitempty"`
 	// Personas are those of a focus group who met it. Steps, Step and Screenshot are the first one's.
 	Personas []string `json:"personas,omitempty"`
+}
+
+// BySeverity counts the findings of each severity.
+func BySeverity(findings []Finding) map[Severity]int {
+	counts := map[Severity]int{}
+	for _, finding := range findings {
+		counts[finding.Severity]++
+	}
+	return counts
+}
+
+// Tally words those counts, worst first: "2 major, 1 minor".
+func Tally(findings []Finding) string {
+	counts := BySeverity(findings)
+	var parts []string
+	for _, severity := range Severities() {
+		if n := counts[severity]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, severity))
+		}
+	}
+	return strings.Join(parts, ", ")
 }

@@ -73,21 +73,12 @@ func (r *Run) Summary() string {
 }
 
 func (r *Run) tally() string {
-	counts := map[Severity]int{}
 	findings := r.Findings()
-	for _, finding := range findings {
-		counts[finding.Severity]++
-	}
-	var parts []string
-	for _, severity := range Severities() {
-		if counts[severity] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[severity], severity))
-		}
-	}
-	if len(parts) == 0 {
+	counts := Tally(findings)
+	if counts == "" {
 		return "No findings"
 	}
-	return fmt.Sprintf("%s (%s)", Count(len(findings), "finding"), strings.Join(parts, ", "))
+	return fmt.Sprintf("%s (%s)", Count(len(findings), "finding"), counts)
 }
 
 func (r *Run) ending() string {
