@@ -24,6 +24,7 @@ func TestOffersWhatAPersonCanReach(t *testing.T) {
 		"names": {`<label>Email <input></label><input placeholder=City><button aria-label=Menu></button><a href=/x><img alt=Logo width=9 height=9></a>
 			<p>Age: <input type=number></p><input type=submit value=Send><input type=hidden>`,
 			[]string{"textbox Email", "textbox City", "button Menu", "link Logo", "spinbutton Age:", "button Send"}},
+		"a field after its tags": {`<ul><li><span>×</span>Red<li><input name=colours></ul>`, []string{"textbox colours"}},
 		"nested and closed shadow roots": {`<div id=a></div><script>let n = a
 			for (const mode of ["open", "closed", "open"]) { const r = n.attachShadow({mode}); r.innerHTML = "<div></div>"; n = r.firstChild }
 			n.innerHTML = "<button>Deep</button>"</script>`, []string{"button Deep"}},
@@ -227,4 +228,11 @@ func TestARowThatChangedWhileOutOfTheDocumentIsReadAgain(t *testing.T) {
 			d.until("the link is off limits", func() bool { return len(d.page.Controls) == 301 && d.page.Controls[201].Forbidden != "" })
 		})
 	}
+}
+
+func TestAMaskDoesNotRenameItsField(t *testing.T) {
+	t.Parallel()
+	d := openPage(t, `<p>Phone <input onfocus="placeholder = '___-____'" onblur="placeholder = ''"></p>`)
+	d.click("Phone")
+	wantEqual(t, "controls", d.controls(), []string{"textbox Phone"})
 }

@@ -92,10 +92,24 @@ function captionOf(field) {
     for (let node = beside(from); node; node = beside(node)) {
       if (node instanceof Element && (roleOf(node) || node.querySelector("input, select, textarea, button, a[href]"))) return "";
       const text = tidy(node instanceof Element ? (node.checkVisibility() ? contentOf(node) : "") : node instanceof Text ? node.data : "");
-      if (text) return text.length <= 60 ? text : "";
+      // What has a cross to remove it is a tag that the field has taken.
+      if (text) return text.length <= 60 && !/^[×✕]|[×✕]$/.test(text) ? text : "";
     }
   }
   return "";
+}
+
+/** @type {WeakSet<Element>} */
+const seenWithoutPlaceholder = new WeakSet();
+
+/**
+ * An input mask shows its pattern as a placeholder while the field is in use, which must not rename the field.
+ * @param {Element} field
+ */
+function lastingPlaceholderOf(field) {
+  const placeholder = tidy(field.getAttribute("placeholder"));
+  if (!placeholder) seenWithoutPlaceholder.add(field);
+  return seenWithoutPlaceholder.has(field) && field.matches(":focus, :hover") ? "" : placeholder;
 }
 
 /**
@@ -112,7 +126,7 @@ function nameOf(element, role) {
   }
   if (isField(element)) {
     return tidy([...(element.labels ?? [])].map((label) => contentOf(label)).join(" ")) ||
-      attribute("placeholder") || attribute("title") || captionOf(element) || attribute("name") || attribute("id");
+      lastingPlaceholderOf(element) || attribute("title") || captionOf(element) || attribute("name") || attribute("id");
   }
   // A dialog's title bar must not take the name of the Close button in it.
   const namesOther = role === "draggable" && element.querySelector("button")?.textContent?.trim() === element.textContent?.trim();

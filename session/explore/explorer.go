@@ -240,7 +240,9 @@ func (e *Explorer) travel(page *browser.Page) (plan.Choice, bool) {
 			t.isFar = true // the long ways can wait
 			g.push(t)
 		default:
-			t.route.failures++
+			if t.route.failures++; t.class == guessing {
+				g.looks.of(t.look).barren++
+			}
 			g.giveUp(t, noWayBack)
 		}
 		e.putDown()
@@ -307,7 +309,10 @@ func (e *Explorer) learn(turn plan.Turn) {
 		e.here = routeTo(page.URL) // so that no way back repeats it
 	}
 	if (page.Status < http.StatusBadRequest || turn.Last.N == 0) && !isRefusedSignIn && !e.isForeign && len(e.here.direct.hops) <= maxHops {
-		novel = g.add(s, e.here)
+		looks := len(g.looks)
+		if novel = g.add(s, e.here); e.stroll != nil && len(g.looks) == looks {
+			novel = 0 // more rows of a list would keep a stroll going for ever
+		}
 	}
 	e.move.note(action, turn.Last, before, s, novel)
 }

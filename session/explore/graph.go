@@ -66,6 +66,8 @@ type Graph struct {
 	aliases map[string]string
 	// public holds the templates that every shard can reach.
 	public map[string]bool
+	// othersWork holds the offers that every shard can reach, and that another has.
+	othersWork map[string]bool
 	// counts holds the number that a link's name had at first.
 	counts       map[string]string
 	twins, looks records
@@ -102,7 +104,7 @@ func NewGraph(options Options) *Graph {
 		options: options, changed: make(chan struct{}), random: rand.New(rand.NewPCG(uint64(options.Seed), 0)),
 		tasks: map[string]*task{}, byScope: map[string][]*task{}, trials: map[string][]*task{}, notes: map[string]*form.Notes{},
 		exits: exits{}, families: map[string]*family{}, pagesOf: map[string][]string{}, aliases: map[string]string{}, public: map[string]bool{}, counts: map[string]string{},
-		onlyFiles: map[string]bool{}, twins: records{}, looks: records{}, effort: map[string]int{}, idleWaits: map[string]int{},
+		othersWork: map[string]bool{}, onlyFiles: map[string]bool{}, twins: records{}, looks: records{}, effort: map[string]int{}, idleWaits: map[string]int{},
 		walks: map[string]*walk{}, combined: map[combination]bool{},
 		progress:  progress{byAddress: map[string]*tally{}},
 		unreached: unreached{byKey: map[unreachedKey]*journal.Unreached{}},
@@ -159,6 +161,7 @@ func (g *Graph) add(s *screen, here route) (novel int) {
 	g.public[s.template] = g.public[s.template] || !way.isOwn
 	g.batches++
 	var links []offer
+	weight := s.weight()
 	for _, o := range s.offers {
 		if known, seen := g.tasks[o.key]; seen {
 			g.reroute(known, s, way)
@@ -168,7 +171,7 @@ func (g *Graph) add(s *screen, here route) (novel int) {
 			links = append(links, o)
 			continue
 		}
-		if !g.takes(o, s, way) {
+		if !g.takes(o, s, way, weight) {
 			continue
 		}
 		t, alike := &task{offer: o, isHarmful: o.destroys(s.address)}, g.looks.of(o.scope+" in "+o.look)
@@ -185,7 +188,7 @@ func (g *Graph) add(s *screen, here route) (novel int) {
 	families := len(g.families)
 	g.addLinks(s, links, way)
 	for _, left := range s.passedOver {
-		if _, seen := g.tasks[left.key]; !seen && g.ownsPage(s, way) && !g.memory.isDone(left.key) {
+		if _, seen := g.tasks[left.key]; !seen && g.takes(offer{key: left.key, scope: s.scope}, s, way, 0) && !g.memory.isDone(left.key) {
 			g.tasks[left.key] = nil
 			g.noteDone(left.key)
 			g.unreached.add(left.reason, left.what, s.address, left.count)

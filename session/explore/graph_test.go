@@ -209,6 +209,30 @@ func TestShardsDoBetweenThemWhatOneScanDoes(t *testing.T) {
 	}
 }
 
+func TestShardsShareOutACrowdedPageAndLeaveNothingOfIt(t *testing.T) {
+	// The shards see the page a little differently, on either side of where sharing begins.
+	for _, sizes := range [][4]int{{80, 80, 80, 80}, {28, 34, 36, 38}, {38, 36, 34, 28}, {35, 44, 35, 44}, {44, 35, 44, 35}} {
+		var together []string
+		for index, size := range sizes {
+			part, _ := exploreAll(t, func(string) (controls []browser.Control) {
+				for n := range size {
+					controls = append(controls, button(word(n)))
+					controls[n].Shape = "button." + word(n)
+				}
+				return controls
+			}, explore.Options{Shard: journal.Shard{Index: index + 1, Count: 4}})
+			if together = append(together, part.done...); size == 80 && count(part.done, "/ ") > 32 {
+				t.Errorf("shard %d pressed %d buttons of 80", index+1, count(part.done, "/ "))
+			}
+		}
+		for n := range slices.Min(sizes[:]) {
+			if times := presses(together)[word(n)]; times == 0 || times > 1 && sizes[0] == 80 {
+				t.Errorf("with %v buttons, number %d was pressed %d times", sizes, n, times)
+			}
+		}
+	}
+}
+
 func TestAShardGoesOnWithAPageThatGrowsBehindItsOwnLink(t *testing.T) {
 	var done []string
 	for index := 1; index <= 4; index++ {

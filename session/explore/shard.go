@@ -1,10 +1,19 @@
 package explore
 
-import "github.com/peruse/peruse/browser"
+import (
+	"strings"
+
+	"github.com/peruse/peruse/browser"
+)
 
 // Shards need no word between them. Each follows links to every kind of page,
 // since that is how it finds its own, and works only on the templates that hash
 // to it. What its own work opens up, no other shard can find, so it keeps that too.
+
+// A page with very much to do would outweigh the others, so it is shared out by
+// the looks of its controls. Two shards may count a little differently: the
+// others join in before its owner lets go, so that nothing is left to nobody.
+const joinInAbove, letGoAbove = 30, 40
 
 func (g *Graph) owns(key string) bool {
 	shard := g.options.Shard
@@ -17,22 +26,42 @@ func (o offer) isCommon() bool {
 		o.control != nil && len(o.control.Unfolds) > 0 && (o.class == operating || o.action.Kind == browser.Hover)
 }
 
-// takes reports whether an offer on the screen is this shard's work.
-func (g *Graph) takes(o offer, s *screen, way *route) bool {
+// takes reports whether an offer on the screen is this shard's work. weight is that of the screen.
+func (g *Graph) takes(o offer, s *screen, way *route, weight int) (isTaken bool) {
 	switch {
-	case o.isCommon():
+	case o.isCommon(), way.isOwn && len(way.direct.hops) > 0 && !g.othersWork[o.key]:
 		return true
 	case o.scope == "":
-		return g.owns(o.twin) || way.isOwn && len(way.direct.hops) > 0
+		isTaken = g.owns(o.twin)
+	case g.isPrivate(s, way):
+		return true
+	case g.owns(s.template):
+		isTaken = weight <= letGoAbove || g.owns(s.template+o.look)
+	default:
+		isTaken = weight > joinInAbove && g.owns(s.template+o.look)
 	}
-	return g.ownsPage(s, way)
+	if !isTaken && !way.isOwn {
+		g.othersWork[o.key] = true
+	}
+	return isTaken
 }
 
-func (g *Graph) ownsPage(s *screen, way *route) bool {
-	if g.owns(s.template) {
-		return true
+// weight counts the work that only this page has. It is 0 for a template of
+// many pages, of which each shard may meet different ones.
+func (s *screen) weight() (offers int) {
+	if strings.Contains(s.template, ":") {
+		return 0
 	}
+	for _, o := range s.offers {
+		if o.scope != "" && !o.isCommon() {
+			offers++
+		}
+	}
+	return offers
+}
+
+// isPrivate reports whether only this shard's own work has led to the page.
+func (g *Graph) isPrivate(s *screen, way *route) bool {
 	link := g.tasks[linkKey(s.address)]
-	isPublic := g.public[s.template] || link != nil && !link.route.isOwn
-	return way.isOwn && (!isPublic || len(way.direct.hops) > 0)
+	return way.isOwn && !g.public[s.template] && (link == nil || link.route.isOwn)
 }

@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/peruse/peruse/internal/bench/peer"
@@ -55,11 +54,8 @@ func (j Job) execute(ctx context.Context, program string, arguments ...string) e
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Dir, command.Stdout, command.Stderr = j.Dir, log, log
 	command.Env = append(os.Environ(), "CHROME="+j.Browser, "RUST_LOG=error")
-	// Bombadil may leave its browser behind.
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if err = command.Start(); err == nil {
-		_ = command.Wait() // both exit with an error when they have found something
-		_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
+	if err = peer.RunAlone(command); command.ProcessState != nil {
+		err = nil // both exit with an error when they have found something
 	}
 	return errors.Join(err, log.Close())
 }

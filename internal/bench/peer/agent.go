@@ -76,7 +76,7 @@ func (p Agent) Play(ctx context.Context, interpreter string, a Assignment) (vali
 	command.Dir, command.Env, command.Stdout, command.Stderr = a.Dir, Environment(a.Dir, a.Site), &output, log
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = closing
-	if err := command.Run(); err != nil && ctx.Err() == nil {
+	if err := RunAlone(command); err != nil && ctx.Err() == nil {
 		return 0, fmt.Errorf("its driver failed (%w); see %s", err, log.Name())
 	}
 	return strings.Count(output.String(), validLine), nil

@@ -48,7 +48,7 @@ func (b *bench) openLibrary(ctx context.Context, dir, url string) (operator, err
 }
 
 // Name implements [plan.Planner].
-func (l *library) Name() string { return "script" }
+func (l *library) Name() string { return "benchmark" }
 
 // Next implements [plan.Planner].
 func (l *library) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
