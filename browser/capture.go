@@ -14,12 +14,30 @@ type exposure struct {
 }
 
 // BeginScreenshot has the browser start on a picture of the latest observation.
-// That takes two frames, in which the caller can do other work before it calls
+// That takes a frame or two, in which the caller can do other work before it calls
 // [Context.Screenshot]. A page that may show a secret is pictured only then.
 func (c *Context) BeginScreenshot(ctx context.Context) {
-	if active, err := c.currentTab(ctx); err == nil && c.redactor.Idle() {
-		c.view.exposure = c.expose(ctx, active)
+	if c.view.exposure.reply == nil {
+		c.view.exposure = c.exposeIfOpen(ctx)
 	}
+}
+
+// ObserveAndBeginScreenshot is [Context.Observe] and [Context.BeginScreenshot], side by side.
+func (c *Context) ObserveAndBeginScreenshot(ctx context.Context) (*Page, error) {
+	begun, earlier := c.exposeIfOpen(ctx), c.looks
+	page, err := c.Observe(ctx)
+	if c.looks == earlier+1 { // else the page has changed since
+		c.view.exposure = begun
+	}
+	return page, err
+}
+
+// exposeIfOpen begins no picture of a page that may show a secret.
+func (c *Context) exposeIfOpen(ctx context.Context) exposure {
+	if active, err := c.currentTab(ctx); err == nil && c.redactor.Idle() {
+		return c.expose(ctx, active)
+	}
+	return exposure{}
 }
 
 func (c *Context) expose(ctx context.Context, active *tab) exposure {

@@ -48,6 +48,8 @@ type Context struct {
 	changed chan struct{}
 	// view is the latest observation, which actions refer to.
 	view view
+	// looks counts the attempts at one.
+	looks int
 	// typedSecret is set once an action has typed one.
 	typedSecret bool
 	// unreported holds the notices of an observation that no caller saw.

@@ -77,6 +77,7 @@ func (c *Context) observeSettled(ctx context.Context) (*Page, error) {
 		if err != nil {
 			return nil, err
 		}
+		c.looks++
 		v, err := c.observeTab(ctx, active)
 		if err == nil {
 			v.page.Notices = append(c.unreported, v.page.Notices...)

@@ -36,6 +36,8 @@ func flags(profileDir string, options Options) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-dev-shm-usage",
 		"--disable-back-forward-cache", "--allow-insecure-localhost", "--disable-smooth-scrolling",
+		// A screenshot then needs one frame fewer.
+		"--enable-features=CDPScreenshotNewSurface",
 		// DeferRendererTasksAfterInput adds a frame's delay to every click. Reporting posts past the guard.
 		// RenderDocument builds a new compositor for every page, and a spare renderer only takes memory.
 		"--disable-features=DeferRendererTasksAfterInput,RenderDocument,SpareRendererForSitePerProcess,Reporting,NetworkErrorLogging,Prerender2,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",

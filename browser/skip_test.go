@@ -71,3 +71,33 @@ func BenchmarkAnimatedStep(b *testing.B) {
 		d.click("Go")
 	}
 }
+
+// likeJQuery animates as jQuery does: one loop of frames, and each animation timed from its own start.
+const likeJQuery = `<script>const jQuery = window.jQuery = {timers: []}
+	function schedule() {
+		if (jQuery.timers.length > 0) requestAnimationFrame(schedule)
+		for (const tick of [...jQuery.timers]) if (!tick()) jQuery.timers.splice(jQuery.timers.indexOf(tick), 1)
+	}
+	function animate(element, duration, done) {
+		const anim = {startTime: Date.now(), duration}
+		const tick = () => {
+			const left = Math.max(0, anim.startTime + anim.duration - Date.now())
+			element.style.height = duration - left + "px"
+			return left || void done()
+		}
+		if (jQuery.timers.push(Object.assign(tick, {anim})) === 1) schedule()
+	}</script>`
+
+func TestAnimationsOfJQueryEndInOrderWithTimers(t *testing.T) {
+	t.Parallel()
+	d := openPage(t, likeJQuery+`<button id=go>Go</button><p id=log></p><div id=box>Box</div><script>
+		go.onclick = () => {
+			log.replaceChildren()
+			setTimeout(() => log.append("first "), 150)
+			animate(box, 450, () => (log.append("second "), setTimeout(() => log.append("third"), 200)))
+		}</script>`)
+	for range 3 {
+		d.click("Go")
+		d.wantText("first second third")
+	}
+}

@@ -65,6 +65,7 @@ func (w *worker) step(ctx context.Context, planner string, choice plan.Choice, b
 		w.context.KeepRealTime()
 	}
 	w.keepDownloads()
+	w.isPictured = choice.Pictured
 	done, err := w.persevere(ctx, choice.Action)
 	if err == nil {
 		err = w.recordStep(ctx, planner, choice, done, began)

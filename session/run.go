@@ -113,13 +113,10 @@ func (s *Session) takeSteps(ctx context.Context) (end journal.End, err error) {
 	if err := s.begin(); err != nil {
 		return end, err
 	}
-	if err := s.first.recordStep(ctx, plan.Script, plan.Choice{Passing: s.options.Command == Recheck}, s.opening, s.began); err != nil {
-		return end, err
-	}
-	if err := s.awaitWarmUp(ctx); err != nil {
-		return end, err
-	}
 	planner := &steered{s.planner(), s}
+	if s.explorer != nil {
+		s.explorer.Watch(s.first.turn()) // so that the others can start while the first page is checked
+	}
 	stepping, stop := context.WithCancel(ctx)
 	defer stop()
 	assistants, ctx := errgroup.WithContext(stepping)
@@ -131,7 +128,7 @@ func (s *Session) takeSteps(ctx context.Context) (end journal.End, err error) {
 	if s.graph != nil && s.options.Baseline != nil {
 		assistants.Go(func() error { return s.recheckBaseline(ctx, hiring) })
 	}
-	if end, err = s.first.loop(ctx, planner); err != nil {
+	if end, err = s.openAndLoop(ctx, planner); err != nil {
 		err = cmp.Or(context.Cause(ctx), err)
 		stop()
 	}
@@ -145,6 +142,17 @@ func (s *Session) takeSteps(ctx context.Context) (end journal.End, err error) {
 		_, err = s.first.loop(stepping, &auditTour{s.inspector.OwedPages()})
 	}
 	return end, err
+}
+
+// openAndLoop records the load of the start page as a step, and goes on from there.
+func (s *Session) openAndLoop(ctx context.Context, planner plan.Planner) (journal.End, error) {
+	if err := s.first.recordStep(ctx, plan.Script, plan.Choice{Passing: s.options.Command == Recheck}, s.opening, s.began); err != nil {
+		return journal.End{}, err
+	}
+	if err := s.awaitWarmUp(ctx); err != nil {
+		return journal.End{}, err
+	}
+	return s.first.loop(ctx, planner)
 }
 
 func (s *Session) startRecord() *journal.Start {

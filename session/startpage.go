@@ -25,6 +25,7 @@ func (s *Session) openStartPage(ctx context.Context) (err error) {
 	go s.failIfSilent(ctx, cancel)
 
 	const mostTries = 3
+	s.first.isPictured = true
 	for tries := 1; ; tries++ {
 		s.opening, err = s.first.perform(ctx, browser.Action{Kind: browser.Navigate, Text: s.start.String()})
 		lost := s.first.context.Lost()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/session/check"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/login"
@@ -28,8 +27,7 @@ func (w *worker) recordStep(ctx context.Context, planner string, choice plan.Cho
 		step.URL, step.State, step.Template = w.last.URL, w.last.State, w.last.Template
 	}
 	wantsPicture := w.wantsPicture(step, checked, choice)
-	// The checks for a persona's needs move the focus and scroll, which a picture taken beside them would show.
-	if (wantsPicture || choice.Pictured) && s.options.who.Needs(page.Viewport) == (browser.Needs{}) {
+	if (wantsPicture || choice.Pictured) && w.mayPictureEarly() {
 		w.context.BeginScreenshot(ctx)
 	}
 	// The first audit is slow, and the user is waiting to see that the app has opened.

@@ -36,6 +36,8 @@ type worker struct {
 	// acting is the action under way, if any.
 	acting      browser.Action
 	actingSince time.Time
+	// isPictured is set if what it leads to is sure to be pictured.
+	isPictured bool
 
 	camera   camera
 	pictures pictures
@@ -92,11 +94,20 @@ func (w *worker) perform(ctx context.Context, action browser.Action) (outcome, e
 	} else if err != nil {
 		return done, err
 	}
-	if done.page, err = w.context.Observe(ctx); err != nil {
+	observe := w.context.Observe
+	if w.isPictured && w.mayPictureEarly() {
+		observe = w.context.ObserveAndBeginScreenshot
+	}
+	if done.page, err = observe(ctx); err != nil {
 		return done, err
 	}
 	w.page, w.acting, done.events = done.page, browser.Action{}, w.context.Events()
 	return done, nil
+}
+
+// mayPictureEarly is false where checks for a persona's needs move the focus and scroll, which a picture taken beside them would show.
+func (w *worker) mayPictureEarly() bool {
+	return w.session.options.who.Needs(w.context.Viewport()) == browser.Needs{}
 }
 
 func (w *worker) look(ctx context.Context) (*browser.Page, error) {

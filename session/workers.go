@@ -12,7 +12,7 @@ import (
 const MaxWorkers = 64
 
 // lookEvery is how often a worker that has not started sees whether it is needed.
-const lookEvery = 100 * time.Millisecond
+const lookEvery = 50 * time.Millisecond
 
 // workers is how many contexts may explore at once. A page spends much of its
 // time waiting, so there are two for each core. The cores
@@ -35,7 +35,7 @@ func (s *Session) workers() int {
 // up waiting for that when hiring ends.
 func (s *Session) assist(ctx, hiring context.Context, number int) error {
 	const tasksEach = 6
-	if !await(hiring, func() bool { return s.graph.Untried() >= tasksEach*number }) {
+	if !await(hiring, func() bool { return s.steps.Load() > 0 && s.graph.Untried() >= tasksEach*number }) {
 		return nil
 	}
 	explorer := s.graph.Explorer()

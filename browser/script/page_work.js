@@ -4,6 +4,7 @@
 function watchWork() {
   const shortestKept = 30;
   const fastestLoop = 50;
+  const oneFrame = 20;
   // A timer that is set again this often with no input between is a loop.
   const loopAfter = 3;
 
@@ -15,15 +16,21 @@ function watchWork() {
   /** @type {Map<string, {fired: boolean, repeats: number}>} */
   const sites = new Map();
   const timers = watchTimers();
+  const tweens = watchTweens();
   /**
    * The intervals that a page may count on to tick within one of its short timers.
    * @type {Set<unknown>}
    */
   const quickIntervals = new Set();
+  /**
+   * The fast loops that have another round to come. A chain of callbacks that has ended is none.
+   * @type {Set<string>}
+   */
+  const looping = new Set();
   let reading = 0;
   let lastPost = -Infinity;
   let postWasTold = false;
-  let lastTick = -Infinity;
+  let lastFrame = -Infinity;
 
   /**
    * @param {Function} callback
@@ -63,12 +70,13 @@ function watchWork() {
     const run = args[0] = (...given) => {
       waiting.delete(kind + id);
       site.fired = true;
-      if (loops && delay <= fastestLoop) lastTick = now();
+      if (looping.delete(kind + id) && kind === "frame") lastFrame = now();
       apply(callback, window, given);
     };
     /** @type {number} */
     const id = kind === "timer" && delay >= shortestKept ? timers.set(callback, delay, () => apply(run, null, argumentsFrom(args, 2)), loops) : apply(schedule, window, args);
     if (!loops) waiting.add(kind + id);
+    else if (delay <= fastestLoop) looping.add(kind + id);
     return id;
   }
 
@@ -78,6 +86,7 @@ function watchWork() {
    */
   const cancelling = (kind) => (cancel, _, args) => {
     waiting.delete(kind + args[0]);
+    looping.delete(kind + args[0]);
     if (kind === "timer" && !timers.forget(args[0])) quickIntervals.delete(args[0]);
     return apply(cancel, window, args);
   };
@@ -88,17 +97,10 @@ function watchWork() {
   intercept(window, "clearInterval", cancelling("timer"));
   intercept(window, "cancelAnimationFrame", cancelling("frame"));
   intercept(window, "setInterval", (schedule, _, args) => {
-    const callback = args[0];
-    const delay = args[1];
-    if (typeof callback === "function" && !(Number(delay) > fastestLoop)) {
-      lastTick = now();
-      args[0] = (/** @type {unknown[]} */ ...given) => {
-        lastTick = now();
-        apply(callback, window, given);
-      };
-    }
+    const delay = Number(args[1]) || 0;
     const id = apply(schedule, window, args);
-    if (!(Number(delay) > longestTimer)) quickIntervals.add(id);
+    if (delay <= longestTimer) quickIntervals.add(id);
+    if (delay <= fastestLoop) looping.add(`timer${id}`);
     return id;
   });
   // React and other schedulers yield through a message channel.
@@ -120,23 +122,32 @@ function watchWork() {
   for (const input of ["pointerdown", "keydown", "input"]) {
     hear(input, () => sites.forEach((site, key) => site.repeats < loopAfter && sites.delete(key)));
   }
+  const tweenIsEnding = () => looping.size > 0 && tweens.timeLeft() <= 0;
+  // jQuery has one loop for all its animations.
+  const onlyTweens = () => looping.size === 1 && tweens.timeLeft() < Infinity && !tweenIsEnding();
+  hear("peruse:tweening", onlyTweens);
   hear("peruse:busy", () => {
     // On a busy machine a scheduler's slices are far apart, so each post counts until it has been asked about.
     const posted = !postWasTold && now() - lastPost < 100;
     postWasTold = true;
-    return waiting.size > 0 || reading > 0 || posted;
+    return waiting.size > 0 || reading > 0 || posted || tweenIsEnding();
   });
+  // What a frame sets off, such as an observer of sizes, may ask for the next.
+  const isLooping = () => looping.size > 0 || now() - lastFrame < oneFrame;
+  hear("peruse:looping", isLooping);
   // Idle time is skipped in two moves, between which Go makes sure that no request is under way.
   let idleAt = -1;
-  const isIdle = () => reading === 0 && quickIntervals.size === 0 && now() - lastPost > shortestKept && now() - lastTick > 2 * fastestLoop &&
+  const isIdle = () => reading === 0 && quickIntervals.size === 0 && now() - lastPost > shortestKept && (!isLooping() || onlyTweens()) &&
     [...waiting].every((key) => key.startsWith("timer") && timers.has(Number(key.slice(5)))) && timers.maySkip();
   hear("peruse:idle", () => {
     idleAt = timers.turns();
     return isIdle();
   });
   hear("peruse:skip", (order) => {
-    const most = /** @type {CustomEvent<number>} */ (order).detail;
-    if (idleAt === timers.turns() && isIdle() && (most < Infinity || waiting.size > 0)) dispatchEvent(new CustomEvent("peruse:skipped", { detail: timers.skip(most) }));
+    const most = Math.min(/** @type {CustomEvent<number>} */ (order).detail, onlyTweens() ? tweens.timeLeft() : Infinity);
+    if (idleAt !== timers.turns() || !isIdle() || most === Infinity && waiting.size === 0) return;
+    const span = timers.skip(most);
+    tweens.skip(span);
+    dispatchEvent(new CustomEvent("peruse:skipped", { detail: span }));
   });
-  hear("peruse:looping", () => now() - lastTick < 2 * fastestLoop);
 }

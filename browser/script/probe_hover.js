@@ -56,15 +56,18 @@ function hoverRuleOf(selector) {
 function hoverRulesIn(rules, parents) {
   /** @type {HoverRule[]} */
   const found = [];
-  for (const rule of rules) {
+  for (let i = 0, { length } = rules; i < length; i++) {
+    const rule = rules[i];
     let selectors = parents;
-    if (rule instanceof CSSImportRule && rule.styleSheet) found.push(...hoverRulesOf(rule.styleSheet));
-    if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
     if (rule instanceof CSSStyleRule) {
       const text = rule.selectorText;
       if (parents.length === 0 && !text.includes(":hover") && rule.cssRules.length === 0) continue;
       if (!reveals(rule.style) && rule.cssRules.length === 0) continue;
       selectors = selectorsIn(text).flatMap((own) => (parents.length > 0 ? parents.map((parent) => own.replaceAll("&", parent)) : own));
+    } else if (rule instanceof CSSImportRule && rule.styleSheet) {
+      found.push(...hoverRulesOf(rule.styleSheet));
+    } else if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) {
+      continue;
     }
     if ("style" in rule && reveals(/** @type {CSSStyleRule} */ (rule).style)) found.push(...selectors.flatMap(hoverRuleOf));
     if ("cssRules" in rule) found.push(...hoverRulesIn(/** @type {CSSGroupingRule} */ (rule).cssRules, selectors));

@@ -93,7 +93,7 @@ function takeNotices() {
 
 /**
  * Asks the page's world a question, which it answers yes to by cancelling the event.
- * @param {"acted" | "threw" | "delegates" | "routes" | "busy" | "looping" | "pending" | "hurried" | "idle"} state
+ * @param {"acted" | "threw" | "delegates" | "routes" | "busy" | "looping" | "tweening" | "pending" | "hurried" | "idle"} state
  */
 function pageIs(state) {
   return !dispatchEvent(new Event(`peruse:${state}`, { cancelable: true }));
@@ -153,6 +153,7 @@ async function settle({ patience, offers, resumes, skips }) {
     changing.clear();
   }
   if (skips) skipAhead();
+  hideDevTools(); // a picture may be begun before the next observation
   const began = pageTime();
   for (let quietTurns = 0; quietTurns < 2;) {
     const before = changes;
@@ -166,7 +167,7 @@ async function settle({ patience, offers, resumes, skips }) {
     }
     const scriptAnimates = time - lastChange < twoFrames && pageIs("looping");
     // What a change sets off, such as an observer of sizes, comes with the next frame.
-    const mayOffer = offers && !scriptAnimates && time - Math.max(lastChange, began) > oneFrame;
+    const mayOffer = offers && (scriptAnimates ? time - began > oneFrame && pageIs("tweening") : time - Math.max(lastChange, began) > oneFrame);
     if (wasAnimating || isAnimating()) {
       // An animation's end is announced only with the frame after it.
       wasAnimating = isAnimating();

@@ -127,6 +127,7 @@ func (p *Planner) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error)
 		p.answer = cmp.Or(string(next.Output), next.Thought)
 		return next, nil
 	}
+	next.Pictured = p.sees() && len(p.queue) == 0
 	p.remember(next, turn)
 	p.steps++
 	p.before, p.chosen.thought = turn.Page, next.Thought

@@ -84,7 +84,7 @@ func (p *Planner) ask(ctx context.Context, turn plan.Turn, call *journal.ModelCa
 // request puts what never changes first, then what only grows, then the page,
 // so that the server can reuse its work on all but the last.
 func (p *Planner) request(ctx context.Context, turn plan.Turn, listed []browser.Control) (llm.Request, error) {
-	sees := !p.options.TextOnly && !p.budget.noPicture && p.model.Vision()
+	sees := p.sees()
 	p.history.compact(p.budget.steps)
 	system, systemErr := render("system.tmpl", systemData{p.options, reply.Example, sees})
 	task, taskErr := render("task.tmpl", taskData{p.options.Task, p.options.Schema.String(), p.earlier, p.history.lines()})
@@ -110,6 +110,8 @@ func (p *Planner) request(ctx context.Context, turn plan.Turn, listed []browser.
 	}
 	return request, nil
 }
+
+func (p *Planner) sees() bool { return !p.options.TextOnly && !p.budget.noPicture && p.model.Vision() }
 
 type systemData struct {
 	Options

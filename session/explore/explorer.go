@@ -195,8 +195,8 @@ func (e *Explorer) takeTask() bool {
 	switch {
 	case e.isForeign:
 		e.isForeign, e.journey = false, &journey{attempts: []attempt{{path: t.route.around, afresh: true}}}
-	case t.link != nil && !t.isRetried && g.isServerRouted() && (!isHere || e.spoiled):
-		// Where the server does the routing, opening a link's address saves the way to the link.
+	case t.link != nil && !t.isRetried && (g.isServerRouted() && (!isHere || e.spoiled) || e.screen == nil && t.code() == ""):
+		// Where the server does the routing, or a page must be loaded anyway, opening a link's address saves the way to the link.
 		e.begin(t.offer)
 		e.move.isByAddress = true
 	case isHere && (e.isFresh() || t.link != nil && g.isServerRouted()) && !t.isRetried && (t.class != strolling || t.round == 0):

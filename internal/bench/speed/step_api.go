@@ -83,7 +83,7 @@ func (l *library) click(ctx context.Context, id string, picture bool) (sight, er
 	n, _ := strconv.Atoi(id) // aim found digits
 	control, _ := l.turn.Page.Control(n)
 	select {
-	case l.choices <- plan.Choice{Action: browser.Action{Kind: browser.Click, On: control.Target()}}:
+	case l.choices <- plan.Choice{Action: browser.Action{Kind: browser.Click, On: control.Target()}, Pictured: picture}:
 	case <-l.turns:
 	}
 	if err := l.awaitTurn(ctx); err != nil {
