@@ -20,7 +20,7 @@ const (
 
 // ranked is a control and how useful it looks.
 type ranked struct {
-	browser.Control
+	*browser.Control
 	worth float64
 }
 
@@ -37,7 +37,7 @@ func (p *Planner) rank(page *browser.Page) []ranked {
 			old[c.Locator] = true
 		}
 	}
-	var all []ranked
+	all := make([]ranked, 0, len(page.Controls))
 	alike := map[string]int{}
 	for i, c := range page.Controls {
 		if p.loops.blocks(c) {
@@ -63,7 +63,7 @@ func (p *Planner) rank(page *browser.Page) []ranked {
 				worth += sign.worth
 			}
 		}
-		all = append(all, ranked{c, worth})
+		all = append(all, ranked{&page.Controls[i], worth})
 	}
 	keepFormsTogether(all)
 	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(b.worth, a.worth) })
@@ -79,7 +79,7 @@ func keepFormsTogether(all []ranked) {
 	}
 	for i, c := range all {
 		// Many apps have fields and no form.
-		if wanted[c.Form] && (c.Form != 0 && c.Row == "" || c.InView && (c.Editable() || isList(c.Control))) {
+		if wanted[c.Form] && (c.Form != 0 && c.Row == "" || c.InView && (c.Editable() || isList(*c.Control))) {
 			all[i].worth = max(c.worth, likely)
 		}
 	}
@@ -105,7 +105,7 @@ func (p *Planner) list(page *browser.Page) []browser.Control {
 	slices.SortFunc(best, func(a, b ranked) int { return cmp.Or(group(a)-group(b), a.ID-b.ID) })
 	listed := make([]browser.Control, len(best))
 	for i, c := range best {
-		listed[i] = c.Control
+		listed[i] = *c.Control
 	}
 	return listed
 }

@@ -162,7 +162,7 @@ func (g *loopGuard) nudge(looping string, controls []ranked) string {
 	var untried []string
 	for _, c := range controls {
 		if len(untried) < untriedNamed && !g.tried[c.Locator] && !c.Disabled && c.Forbidden == "" {
-			untried = append(untried, label(c.Control))
+			untried = append(untried, label(*c.Control))
 		}
 	}
 	text := "You are repeating yourself: " + looping + "."

@@ -60,11 +60,13 @@ func keywords(text string) map[string]bool {
 		switch word {
 		case "a", "an", "the", "to", "of", "in", "on", "at", "and", "or", "for", "with", "is", "it", "as", "by", "that", "this", "then", "from", "s":
 		default:
-			found[strings.TrimSuffix(word, "s")] = true
+			found[singular(word)] = true
 		}
 	}
 	return found
 }
+
+func singular(word string) string { return strings.TrimSuffix(word, "s") }
 
 // mentions reports whether text holds the words of phrase, in a row.
 func mentions(text, phrase string) bool {
@@ -79,7 +81,7 @@ func relevance(task string, texts []string) []float64 {
 	holders := map[string][]int{}
 	for i := 0; i < len(texts) && len(wanted) > 0; i++ {
 		for _, word := range words(texts[i]) {
-			word = strings.TrimSuffix(word, "s")
+			word = singular(word)
 			if known := holders[word]; wanted[word] && (len(known) == 0 || known[len(known)-1] != i) {
 				holders[word] = append(known, i)
 			}

@@ -339,7 +339,7 @@ func (e *Explorer) retrace(action browser.Action, last journal.Step, before *scr
 	if e.move != nil {
 		e.move.isOnRoute = true
 	}
-	here.direct, here.walked = here.direct.then(action, continues), here.walked.then(action, continues)
+	here.direct, here.walked = here.direct.then(action, continues), here.walked.onward(action, continues)
 	if isBackAndForth := e.move != nil && e.move.isOver && e.move.moved; !isBackAndForth {
 		here.around = here.around.then(action, continues)
 	}
@@ -357,7 +357,7 @@ func (e *Explorer) retrace(action browser.Action, last journal.Step, before *scr
 		here.around, here.leftTraces = here.direct, false
 	}
 	if len(here.walked.hops) > 2*maxHops { // a chain of links has no end, and each route would hold all of it
-		here.walked = here.around
+		here.walked = path{here.around.address, slices.Clip(here.around.hops)}
 	}
 }
 

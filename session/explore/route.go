@@ -17,10 +17,16 @@ type path struct {
 
 // then adds an action, as a hop of its own or as part of the last.
 func (p path) then(action browser.Action, continues bool) path {
+	p.hops = slices.Clip(p.hops)
+	return p.onward(action, continues)
+}
+
+// onward is then for a path that never forks, whose earlier states can share its memory.
+func (p path) onward(action browser.Action, continues bool) path {
 	if last := len(p.hops) - 1; continues && last >= 0 {
 		p.hops = append(slices.Clone(p.hops[:last]), append(slices.Clip(p.hops[last]), action))
 	} else {
-		p.hops = append(slices.Clip(p.hops), hop{action})
+		p.hops = append(p.hops, hop{action})
 	}
 	return p
 }
@@ -63,9 +69,9 @@ type journey struct {
 	// ahead is what is left of the current attempt.
 	ahead    []browser.Action
 	hasBegun bool
-	// isAbridged is that of the current attempt, and route the one that it is of.
-	isAbridged bool
-	route      *route
+	// current is the attempt under way, and route the one that it is of.
+	current attempt
+	route   *route
 }
 
 type attempt struct {
@@ -156,15 +162,14 @@ func (j *journey) next(page *browser.Page) (action browser.Action, afresh, found
 			return action, false, true
 		}
 	}
-	if j.isAbridged {
+	if j.current.isAbridged {
 		j.route.needsAll = true
 	}
 	if len(j.attempts) == 0 {
 		return action, false, false
 	}
 	a := j.attempts[0]
-	j.isAbridged = a.isAbridged
-	if j.attempts, j.ahead = j.attempts[1:], slices.Concat(a.hops...); a.address == "" {
+	if j.current, j.attempts, j.ahead = a, j.attempts[1:], slices.Concat(a.hops...); a.address == "" {
 		return j.next(page)
 	}
 	return browser.Action{Kind: browser.Navigate, Text: a.address}, a.afresh, true
