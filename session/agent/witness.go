@@ -1,9 +1,10 @@
 package agent
 
 import (
+	"strings"
+
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/plan"
-	"strings"
 )
 
 // Witness lends this package's account of pages and steps to a planner that chooses in another way.

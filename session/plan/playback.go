@@ -2,7 +2,8 @@ package plan
 
 import "github.com/peruse/peruse/browser"
 
-// Script is the name of a planner whose steps were written down beforehand.
+// Script is the name of a planner whose steps were written down beforehand. They are
+// done in real time and without a persona's habits.
 const Script = "script"
 
 // mostWaits bounds the waiting for what the last saved action started.

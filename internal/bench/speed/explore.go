@@ -12,7 +12,7 @@ import (
 )
 
 func (b *bench) explore(ctx context.Context) (rows []row, err error) {
-	const limit = 8 * time.Second
+	limit := time.Duration(b.rounds(8, 20)) * time.Second
 	bombadil, err := explorer.InstallBombadil(ctx, b.cache)
 	if err != nil {
 		return nil, err

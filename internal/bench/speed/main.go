@@ -49,7 +49,7 @@ func parseFlags(arguments []string) (b *bench, chosen []measure, err error) {
 	flags := pflag.NewFlagSet("speed", pflag.ContinueOnError)
 	only := flags.StringSlice("only", names, "the measures to take")
 	pages := flags.String("pages", "", "a regular expression that picks the pages of step, explore and start by name")
-	flags.BoolVar(&b.quick, "quick", false, "take few samples, and end the memory scan at 2,000 steps")
+	flags.BoolVar(&b.quick, "quick", false, "take few samples, explore for 8 s, and end the memory scan at 2,000 steps")
 	flags.BoolVar(&b.tunedOn, "tuned-on", false, "leave out the held-out apps; use this while you work on speed")
 	flags.StringSliceVar(&b.without, "without", nil, "peers to leave out of step and run, such as playwright-mcp")
 	flags.StringArrayVar(&b.playwrightFlags, "playwright-flag", nil, "a further flag for playwright-mcp, such as --timeout-settle=0")
