@@ -227,6 +227,7 @@ func (e *Explorer) travel(page *browser.Page) (plan.Choice, bool) {
 		return plan.Choice{}, false
 	}
 	if o, found := e.atHand(t); found && e.journey.hasBegun {
+		e.journey.end()
 		e.journey = nil
 		t.route.arrivals++
 		e.arrive(o)

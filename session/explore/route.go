@@ -31,6 +31,13 @@ func (p path) onward(action browser.Action, continues bool) path {
 	return p
 }
 
+func (p path) actions() (n int) {
+	for _, h := range p.hops {
+		n += len(h)
+	}
+	return n
+}
+
 // route is the known ways to a screen, the shortest first.
 type route struct {
 	// direct starts at the screen's own address.
@@ -72,6 +79,8 @@ type journey struct {
 	// current is the attempt under way, and route the one that it is of.
 	current attempt
 	route   *route
+	// shortcuts counts the abridged ways that have failed on the task's page, less those that have worked.
+	shortcuts *record
 }
 
 type attempt struct {
@@ -91,14 +100,13 @@ func (e *Explorer) journeyTo(t *task) *journey {
 		// What shows only once, such as a cookie banner, needs empty storage.
 		return &journey{attempts: []attempt{{path: way.walked}, afresh}}
 	}
+	j.shortcuts = e.graph.twins.of("shortcuts in " + t.home)
+	mayAbridge := !way.needsAll && j.shortcuts.barren < mostFailedShortcuts && way.direct.actions() > shortWay
 	if near := e.nearWay(t); near != nil {
-		if !way.needsAll {
-			near, _ = abridged(near)
-		}
-		j.attempts = append(j.attempts, attempt{path: path{hops: near}})
+		j.attempts = append(j.attempts, attempt{path: path{hops: near}, isAbridged: mayAbridge})
 	}
-	if short, differs := abridged(way.direct.hops); differs && !way.needsAll {
-		j.attempts = append(j.attempts, attempt{path: path{way.direct.address, short}, isAbridged: true})
+	if mayAbridge {
+		j.attempts = append(j.attempts, attempt{path: way.direct, isAbridged: true})
 	}
 	j.attempts = append(j.attempts, attempt{path: way.direct})
 	if way.around.address != way.direct.address && (t.class == strolling || !e.graph.isDispensable(t)) {
@@ -107,19 +115,23 @@ func (e *Explorer) journeyTo(t *task) *journey {
 	return j
 }
 
-// abridged leaves out the earlier fields of a form that was not sent. What shows
-// while a field is filled in, such as a date picker, mostly needs only that field.
-func abridged(hops []hop) (short []hop, differs bool) {
-	short = slices.Clone(hops)
-	for i, h := range hops {
-		isEntry := func(a browser.Action) bool {
-			return a.Kind == browser.Type || a.Kind == browser.Select || a.Kind == browser.Check
-		}
-		if len(h) > 2 && isEntry(h[len(h)-1]) && isEntry(h[0]) {
-			short[i], differs = h[len(h)-1:], true
+// A way of more than shortWay actions is first tried abridged, until that has
+// failed mostFailedShortcuts times more often than it has worked on the page.
+const shortWay, mostFailedShortcuts = 3, 3
+
+// abridged starts at the latest control that is already there, since what came
+// before was not needed to bring it up. A date picker mostly needs only its own
+// field, and not the rest of the form.
+func abridged(actions []browser.Action, page *browser.Page) []browser.Action {
+	for i, action := range slices.Backward(actions) {
+		if on := action.On.Locator; on != nil && canDo(action, page) {
+			for i > 0 && actions[i-1].On.Locator != nil && *actions[i-1].On.Locator == *on {
+				i--
+			}
+			return actions[i:]
 		}
 	}
-	return short, differs
+	return actions
 }
 
 // isDispensable reports whether the like of a task has been or will be tried elsewhere, so that it is not worth a long way.
@@ -157,13 +169,17 @@ func (e *Explorer) nearWay(t *task) []hop {
 
 // next returns false when every way has been tried.
 func (j *journey) next(page *browser.Page) (action browser.Action, afresh, found bool) {
+	if j.current.isAbridged {
+		j.ahead = abridged(j.ahead, page)
+	}
 	for len(j.ahead) > 0 {
 		if action, j.ahead = j.ahead[0], j.ahead[1:]; canDo(action, page) {
 			return action, false, true
 		}
 	}
-	if j.current.isAbridged {
+	if j.current.isAbridged && j.current.address != "" {
 		j.route.needsAll = true
+		j.shortcuts.barren++
 	}
 	if len(j.attempts) == 0 {
 		return action, false, false
@@ -173,6 +189,13 @@ func (j *journey) next(page *browser.Page) (action browser.Action, afresh, found
 		return j.next(page)
 	}
 	return browser.Action{Kind: browser.Navigate, Text: a.address}, a.afresh, true
+}
+
+// end notes that the journey has led to its task.
+func (j *journey) end() {
+	if j.current.isAbridged {
+		j.shortcuts.barren--
+	}
 }
 
 func canDo(action browser.Action, page *browser.Page) bool {
