@@ -101,6 +101,28 @@ func TestExplorerReaches(t *testing.T) {
 	}
 }
 
+func TestAWayBackLeavesOutOnlyWhatIsNotNeeded(t *testing.T) {
+	t.Parallel()
+	// Each entry loads the page anew, so the others need a way back.
+	const entries = `<div id=menu hidden><button onclick="location.href = '/?one'">One</button><button onclick="location.href = '/?two'">Two</button>
+		<button onclick="location.href = '/?three'">Three</button></div>`
+	for opens, needsForm := range map[string]bool{"d.oninput = () => menu.hidden = false": false, "d.oninput = () => menu.hidden = !a.value": true} {
+		site, _, steps := exploreSite(t, sitetest.Pages{"/": `<form onsubmit="return false"><input id=a aria-label=Name><input aria-label=Town>
+			<input aria-label=Street><input id=d aria-label=Remark><button>Save</button></form>` + entries + `<script>` + opens + `</script>`}, session.Options{})
+		for _, entry := range []string{"one", "two", "three"} {
+			if !slices.Contains(site.Received(), "GET /?"+entry) {
+				t.Errorf("with %q, entry %s was not reached", opens, entry)
+			}
+		}
+		refills := slices.ContainsFunc(steps, func(step journal.Step) bool {
+			return strings.HasPrefix(step.Thought, "on the way to click") && strings.Contains(step.Action.String(), "Town")
+		})
+		if refills != needsForm {
+			t.Errorf("with %q, a way back filled in the whole form: %t", opens, refills)
+		}
+	}
+}
+
 func TestExplorerLeavesTheAccountAlone(t *testing.T) {
 	t.Parallel()
 	const login = `<form method=post action=/session><input name=user aria-label=User><input type=password name=password aria-label=Password><button>Sign in</button></form>`

@@ -195,7 +195,7 @@ func (e *Explorer) takeTask() bool {
 	switch {
 	case e.isForeign:
 		e.isForeign, e.journey = false, &journey{attempts: []attempt{{path: t.route.around, afresh: true}}}
-	case t.link != nil && !t.isRetried && (g.isServerRouted() && (!isHere || e.spoiled) || e.screen == nil && t.code() == ""):
+	case t.link != nil && !t.isRetried && (g.isServerRouted() && (!isHere || e.spoiled) || e.screen == nil && t.isPlainLink()):
 		// Where the server does the routing, or a page must be loaded anyway, opening a link's address saves the way to the link.
 		e.begin(t.offer)
 		e.move.isByAddress = true
@@ -206,6 +206,9 @@ func (e *Explorer) takeTask() bool {
 	}
 	return true
 }
+
+// isPlainLink reports whether the task's link shows as its page loads, and has no handler that only a click would run.
+func (t *task) isPlainLink() bool { return len(t.route.direct.hops) == 0 && t.code() == "" }
 
 // atHand returns the task's offer as the current screen has it.
 func (e *Explorer) atHand(t *task) (offer, bool) {

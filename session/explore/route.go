@@ -101,7 +101,7 @@ func (e *Explorer) journeyTo(t *task) *journey {
 		return &journey{attempts: []attempt{{path: way.walked}, afresh}}
 	}
 	j.shortcuts = e.graph.twins.of("shortcuts in " + t.home)
-	mayAbridge := !way.needsAll && j.shortcuts.barren < mostFailedShortcuts && way.direct.actions() > shortWay
+	mayAbridge := t.place == nil && !way.needsAll && j.shortcuts.barren < mostFailedShortcuts && way.direct.actions() > shortWay
 	if near := e.nearWay(t); near != nil {
 		j.attempts = append(j.attempts, attempt{path: path{hops: near}, isAbridged: mayAbridge})
 	}
