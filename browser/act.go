@@ -43,6 +43,9 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 			result, err = a.perform(ctx, action)
 		}
 	}
+	if errors.Is(err, errUnreadable) { // one odd control must not end the run
+		err = &ActionError{Reason: err.Error()}
+	}
 	if err != nil && !isActionError(err) {
 		// A page that left or froze under the action has still received it.
 		if err = c.recover(active, err); err != nil {
@@ -163,8 +166,8 @@ func (a *actor) find(target Target) (element, error) {
 
 // edit is what the functions of probe_edit.js answer.
 type edit struct {
-	Value, Problem  string
-	Checked, Typing bool
+	Value, Problem         string
+	Checked, Typing, Stale bool
 }
 
 // editRequest is what they are asked.
@@ -180,7 +183,9 @@ type editRequest struct {
 func (e element) edit(ctx context.Context, function string, request editRequest) (edit, error) {
 	request.Index = e.Index
 	done, err := run[edit](ctx, e.probe, function, request)
-	if err == nil && done.Problem != "" {
+	if done.Stale {
+		err = errStale
+	} else if done.Problem != "" {
 		err = &ActionError{Reason: done.Problem}
 	}
 	return done, err

@@ -188,3 +188,13 @@ func TestNavigatingToAFragmentLoadsAfresh(t *testing.T) {
 		t.Errorf("page at %s reads %q", d.page.URL, d.page.Text)
 	}
 }
+
+func TestAListThatChangesAsItIsUsedGetsTheOptionThatWasMeant(t *testing.T) {
+	t.Parallel()
+	for _, options := range []string{"<option>Chile<option>Norway<option>Peru<option>Spain", "<option>Peru"} {
+		d := openPage(t, `<select aria-label=Country onfocus="innerHTML = '<option>Choose`+options+`'" onchange="document.body.append('now ' + value)">
+			<option>Choose<option>Norway<option>Peru</select>`)
+		d.do(d.on(browser.Select, "Country", "Peru"))
+		d.wantText("now Peru")
+	}
+}

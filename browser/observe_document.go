@@ -2,7 +2,7 @@ package browser
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"github.com/peruse/peruse/browser/redact"
 )
@@ -71,7 +71,7 @@ func withRepeats(fresh []Control, repeats []repeat, earlier []Control) ([]Contro
 	for _, r := range repeats {
 		before := r.At - len(all)
 		if before < 0 || before > len(fresh) || r.From+r.Count > len(earlier) {
-			return nil, errors.New("cannot read the page: it refers to controls that it never showed")
+			return nil, fmt.Errorf("%w: it refers to controls that it never showed", errUnreadable)
 		}
 		all = append(append(all, fresh[:before]...), earlier[r.From:r.From+r.Count]...)
 		fresh = fresh[before:]

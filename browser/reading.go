@@ -86,7 +86,7 @@ func (c *Context) evaluate(ctx context.Context, t *target, request proto.Runtime
 	case answer.Exception != nil && request.ThrowOnSideEffect:
 		return "", ErrReadOnly
 	case answer.Exception != nil:
-		return "", fmt.Errorf("cannot read the page: %s", exceptionText(answer.Exception))
+		return "", fmt.Errorf("%w: %s", errUnreadable, exceptionText(answer.Exception))
 	case !isValue:
 		return "", errors.New(c.redactor.Text(strings.TrimPrefix(value, "!")))
 	default:

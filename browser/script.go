@@ -66,7 +66,10 @@ type probe struct {
 // hangTimeout is how long a page may keep its thread before it counts as hung.
 const hangTimeout = 15 * time.Second
 
-var errHung = errors.New("the page does not answer")
+var (
+	errHung       = errors.New("the page does not answer")
+	errUnreadable = errors.New("cannot read the page")
+)
 
 // run calls a function of probe_api.js with JSON arguments.
 func run[Result, Argument any](ctx context.Context, p probe, function string, argument Argument) (Result, error) {
@@ -97,7 +100,7 @@ func runOn[Result, Argument any](ctx context.Context, p probe, function string, 
 	case err != nil:
 		return result, err
 	case reply.Exception != nil:
-		return result, fmt.Errorf("cannot read the page: %s", exceptionText(reply.Exception))
+		return result, fmt.Errorf("%w: %s", errUnreadable, exceptionText(reply.Exception))
 	}
 	err = json.Unmarshal([]byte(reply.Result.Value), &result)
 	// All that is read from a page passes here, so nothing later has a secret to cut, fold or leak.

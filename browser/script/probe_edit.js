@@ -1,7 +1,7 @@
 // The parts of acting that input events cannot do: native lists and pickers,
 // and measured scrolling.
 
-/** @typedef {{value?: string, problem?: string, typing?: boolean}} Edit */
+/** @typedef {{value?: string, problem?: string, typing?: boolean, stale?: boolean}} Edit */
 
 /** @param {Element} element */
 function announceEdit(element) {
@@ -70,18 +70,29 @@ function readBack({ index }) {
   return { value: valueOf(element), checked: isChecked(element) };
 }
 
+/**
+ * The options that Go chooses among. The list may have others by then.
+ * @type {HTMLOptionElement[]}
+ */
+let optionsTold = [];
+
 /** @param {{index: number}} request */
 function optionsOf({ index }) {
-  const options = [.../** @type {HTMLSelectElement} */ (observed[index].element).options];
-  return options.map(({ label, value, disabled }) => ({ label: tidy(label), value, disabled }));
+  optionsTold = [.../** @type {HTMLSelectElement} */ (observed[index].element).options];
+  return optionsTold.map(({ label, value, disabled }) => ({ label: tidy(label), value, disabled }));
 }
 
-/** @param {{index: number, option: number}} request */
+/**
+ * @param {{index: number, option: number}} request
+ * @returns {Edit}
+ */
 function chooseOption({ index, option }) {
   const list = /** @type {HTMLSelectElement} */ (observed[index].element);
   list.focus();
-  list.options[option].selected = true;
+  if (!list.contains(optionsTold[option])) return { stale: true };
+  optionsTold[option].selected = true;
   announceEdit(list);
+  return {};
 }
 
 /**
