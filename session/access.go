@@ -15,6 +15,7 @@ import (
 func (s *Session) withAccess(inspecting check.Options) check.Options {
 	o := s.options
 	inspecting.Axe, inspecting.Workers, inspecting.ContrastIsMeasured = o.Axe, s.workers(), slices.Contains(o.Reports, journal.UXReport)
+	inspecting.AtLeisure = o.Command == Scan && o.Timeout <= 0 && o.MaxSteps <= 0
 	if o.seat != nil {
 		inspecting.SkipSight, inspecting.SkipStructure = o.seat.skipsSight, o.seat.skipsStructure
 	}

@@ -48,6 +48,19 @@ func TestAScanProvesBarriers(t *testing.T) {
 		"select-name minor reproduced, 2 steps, 1 place")
 }
 
+func TestAScanWithoutLimitsChecksAllThatOpens(t *testing.T) {
+	t.Parallel()
+	_, axe := accessSite(t)
+	page, kinds := `<html lang="en"><title>Shop</title><main><h1>Shop</h1>`, []string{"size", "colour", "cloth", "cut", "length"}
+	for _, kind := range kinds {
+		page += `<p><button onclick="` + kind + `Box.hidden = false">Choose the ` + kind + `</button><div id="` + kind + `Box" hidden><select class="` + kind + `"><option>Any</select></div>`
+	}
+	result := run(t, session.Options{Command: session.Scan, URL: sitetest.New(t, sitetest.Pages{"/": page}).URL, Axe: axe, Workers: 1})
+	if unnamed := slices.DeleteFunc(result.Findings, func(f journal.Finding) bool { return f.Rule != "select-name" }); len(unnamed) != len(kinds) {
+		t.Errorf("%d of %d lists without a name were found", len(unnamed), len(kinds))
+	}
+}
+
 func TestAGroupSharesOutTheRules(t *testing.T) {
 	t.Parallel()
 	site, axe := accessSite(t)

@@ -55,7 +55,7 @@ type auditor struct {
 
 func newAuditor(options Options) *auditor {
 	return &auditor{
-		options: options, began: time.Now(),
+		options: options, began: time.Now(), atLeisure: options.AtLeisure,
 		audited: map[string]bool{}, done: map[string]bool{}, parts: map[string][]browser.Violation{}, owed: map[string]string{}, tooLarge: map[string]string{}, earlier: map[string]string{},
 	}
 }

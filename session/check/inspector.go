@@ -17,9 +17,10 @@ type Options struct {
 	Needs browser.Needs
 	// Invariants are the user's own rules.
 	Invariants []Invariant
-	// Axe is the source of axe-core, or "". It takes a share of the time of so many Workers.
-	Axe     string
-	Workers int
+	// Axe is the source of axe-core, or "". It takes a share of the time of so many Workers or, AtLeisure, all that it needs.
+	Axe       string
+	Workers   int
+	AtLeisure bool
 	// SkipSight and SkipStructure leave accessibility rules of that kind to
 	// another member of a group, and ContrastIsMeasured leaves contrast to the UX report.
 	SkipSight, SkipStructure, ContrastIsMeasured bool
