@@ -93,7 +93,8 @@ func TestAnimationsOfJQueryEndInOrderWithTimers(t *testing.T) {
 	d := openPage(t, likeJQuery+`<button id=go>Go</button><p id=log></p><div id=box>Box</div><script>
 		go.onclick = () => {
 			log.replaceChildren()
-			setTimeout(() => log.append("first "), 150)
+			setTimeout(() => log.append("first "), 50)
+			setTimeout(() => {}, 350)
 			animate(box, 450, () => (log.append("second "), setTimeout(() => log.append("third"), 200)))
 		}</script>`)
 	for range 3 {

@@ -132,6 +132,9 @@ function nextFrame() {
   });
 }
 
+/** How far apart the frames of an animation may be on a busy machine, in milliseconds. */
+const longestFrame = 400;
+
 let settlingDeadline = 0;
 let wasAnimating = false;
 
@@ -165,7 +168,7 @@ async function settle({ patience, offers, resumes, skips }) {
       await new Promise((resolve) => setTimeout(resolve));
       return false;
     }
-    const scriptAnimates = time - lastChange < twoFrames && pageIs("looping");
+    const scriptAnimates = time - lastChange < twoFrames && pageIs("looping") || time - lastChange < longestFrame && pageIs("tweening");
     // What a change sets off, such as an observer of sizes, comes with the next frame.
     const mayOffer = offers && (scriptAnimates ? time - began > oneFrame && pageIs("tweening") : time - Math.max(lastChange, began) > oneFrame);
     if (wasAnimating || isAnimating()) {

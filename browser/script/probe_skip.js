@@ -31,12 +31,13 @@ function isOnlyWaiting(animating) {
 function skipAhead() {
   const animations = runningAnimations();
   const before = skipped;
-  const moving = pageIs("tweening") ? [...changing].filter(([, changed]) => pageTime() - changed < 40) : [];
+  const moving = pageIs("tweening") ? [...changing].filter(([, changed]) => pageTime() - changed < longestFrame) : [];
   const nextEnd = isAnimating() ? animations.reduce((least, animation) => Math.min(least, timeLeftOf(animation)), Infinity) : Infinity;
   dispatchEvent(new CustomEvent("peruse:skip", { detail: nextEnd }));
   const span = skipped - before;
   // What a script was moving would have gone on moving, and may turn out never to stop.
   for (const [node, changed] of moving) changing.set(node, changed + span);
+  if (moving.length > 0) lastChange += span;
   // A hair more, or rounding would leave an animation short of its end.
   for (const animation of span > 0 ? animations : []) animation.currentTime = Number(animation.currentTime) + (span + 0.01) * animation.playbackRate;
 }
