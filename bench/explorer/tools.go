@@ -26,6 +26,8 @@ const bombadilVersion = "0.7.0"
 type Job struct {
 	URL, Browser, Dir string
 	Deadline          time.Time
+	// IsEnough, if set, can end a run of peruse before the deadline.
+	IsEnough func() bool
 }
 
 // Account is what a tool says that it did.
@@ -54,7 +56,7 @@ func (j Job) execute(ctx context.Context, program string, arguments ...string) e
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Dir, command.Stdout, command.Stderr = j.Dir, log, log
 	command.Env = append(os.Environ(), "CHROME="+j.Browser, "RUST_LOG=error")
-	if err = peer.RunAlone(command); command.ProcessState != nil {
+	if err = peer.RunUntil(command, j.IsEnough); command.ProcessState != nil {
 		err = nil // both exit with an error when they have found something
 	}
 	return errors.Join(err, log.Close())
@@ -64,8 +66,7 @@ func (j Job) execute(ctx context.Context, program string, arguments ...string) e
 func Peruse(program string, extra []string) Tool {
 	return Tool{"peruse", func(ctx context.Context, j Job) (Account, error) {
 		limit := time.Until(j.Deadline).Round(time.Millisecond).String()
-		arguments := []string{"scan", j.URL, "--no-model", "--allow-writes",
-			"--plain", "--browser", j.Browser, "--timeout", limit, "--output", j.Dir}
+		arguments := []string{"scan", j.URL, "--no-model", "--plain", "--browser", j.Browser, "--timeout", limit, "--output", j.Dir}
 		if err := j.execute(ctx, program, append(arguments, extra...)...); err != nil {
 			return Account{}, err
 		}

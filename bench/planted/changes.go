@@ -107,7 +107,7 @@ func (b *bench) compareBuilds(ctx context.Context, a app, out io.Writer) error {
 	}
 	began := time.Now()
 	if b.set == changes {
-		scanned, err := b.scan(ctx, old, dir)
+		scanned, err := b.scanWith(b.peruse, nil)(ctx, old, dir)
 		if old = scanned.Dir; err != nil {
 			return err
 		}
@@ -130,7 +130,7 @@ func (b *bench) compareBuilds(ctx context.Context, a app, out io.Writer) error {
 			}
 		}
 		began = time.Now()
-		result, err := b.runPeruse(ctx, dir, "compare", old, build.URL+a.startPage)
+		result, err := b.runPeruse(ctx, b.peruse, dir, nil, "compare", old, build.URL+a.startPage)
 		if err != nil {
 			return err
 		}

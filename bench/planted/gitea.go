@@ -52,7 +52,7 @@ func (b *bench) startGitea(ctx context.Context, dir string) (running, error) {
 	if err != nil {
 		return running{}, err
 	}
-	home := giteaHome(filepath.Join(b.scratch, "gitea"))
+	home := giteaHome(filepath.Join(b.scratch, filepath.Base(dir)))
 	if err := home.create(program, address); err != nil {
 		return running{}, err
 	}

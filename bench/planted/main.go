@@ -5,6 +5,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,11 +28,12 @@ import (
 )
 
 type bench struct {
-	peruse, gitea, mailpit string
-	peruseFlags            []string
-	cache, out             string
-	set                    string
-	serveOnly              bool
+	peruse, old         string
+	gitea, mailpit      string
+	peruseFlags         []string
+	cache, out          string
+	set                 string
+	serveOnly, untilMet bool
 	// scratch is removed at the end, once the servers have stopped.
 	scratch string
 	servers sync.WaitGroup
@@ -51,6 +53,8 @@ func (b *bench) parseFlags(arguments []string) ([]app, error) {
 			"for comparisons, changes or same")
 	flags.BoolVar(&b.serveOnly, "serve", false, "print the apps' addresses and serve them until interrupted, with no scan")
 	flags.StringVar(&b.peruse, "peruse", "", "the program to measure (default a build of this checkout)")
+	flags.StringVar(&b.old, "old", "", "an older build that scans each app first, to compare when the two meet each fault")
+	flags.BoolVar(&b.untilMet, "until-met", false, "interrupt a scan once it has met all of its app's faults, proved or not")
 	flags.StringArrayVar(&b.peruseFlags, "peruse-flag", nil, "a further flag for peruse scan, such as --timeout=5m")
 	flags.StringVar(&b.gitea, "gitea", "", "the program of Gitea 1.25.5 (default installed with micromamba)")
 	flags.StringVar(&b.mailpit, "mailpit", "", "the program of Mailpit 1.30.1 (default installed with micromamba)")
@@ -63,7 +67,7 @@ func (b *bench) parseFlags(arguments []string) ([]app, error) {
 		b.out = filepath.Join(b.cache, "planted", time.Now().Format("20060102-150405"))
 	}
 	// Scans run in folders of their own.
-	for _, path := range []*string{&b.peruse, &b.cache, &b.out} {
+	for _, path := range []*string{&b.peruse, &b.old, &b.cache, &b.out} {
 		if *path == "" {
 			continue
 		}
@@ -121,16 +125,30 @@ func run(ctx context.Context, arguments []string) (err error) {
 	if b.set == changes || b.set == same {
 		return b.compareAll(ctx, apps, os.Stdout)
 	}
-	var scores []score
-	defer func() { fmt.Print(tables(scores)) }()
+	return b.scanAll(ctx, apps, os.Stdout)
+}
+
+// scanAll prints the tables, even of a run that is cut short.
+func (b *bench) scanAll(ctx context.Context, apps []app, out io.Writer) error {
+	var scores, oldScores []score
+	defer func() { _, _ = fmt.Fprint(out, timeTables(oldScores, scores), tables(scores), tables(oldScores)) }()
 	for _, a := range apps {
-		s, err := b.measure(ctx, a, b.scan)
+		if b.old != "" {
+			second := a
+			second.name += "-old"
+			s, err := b.measure(ctx, second, b.scanWith(b.old, a.faults))
+			if err != nil {
+				return fmt.Errorf("%s: %w", second.name, err)
+			}
+			oldScores = append(oldScores, s)
+		}
+		s, err := b.measure(ctx, a, b.scanWith(b.peruse, a.faults))
 		if err != nil {
 			return fmt.Errorf("%s: %w", a.name, err)
 		}
 		scores = append(scores, s)
 	}
-	if slices.ContainsFunc(scores, func(s score) bool { return s.data == changed }) {
+	if slices.ContainsFunc(slices.Concat(scores, oldScores), func(s score) bool { return s.data == changed }) {
 		return fmt.Errorf("a scan changed an app's data; compare before.txt with after.txt below %s", b.out)
 	}
 	return nil
@@ -194,19 +212,30 @@ func (b *bench) measure(ctx context.Context, a app, scan scanner) (score, error)
 		return score{}, err
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", a.name, result.Summary)
+	times, err := stepTimes(result.Dir)
+	if err != nil {
+		return score{}, err
+	}
 	after, err := sound.saveData(ctx, filepath.Join(dir, "after.txt"))
 	if b.writing() {
-		return newScore(a, result, compareRecords(before, after, result.LeftBehind)), err
+		return newScore(a, result, times, compareRecords(before, after, result.LeftBehind)), err
 	}
-	return newScore(a, result, compareData(before, after)), err
+	return newScore(a, result, times, compareData(before, after)), err
 }
 
-// scan is a default one, but for the sets that need writes. It has no model, and runs in a browser that reaches only loopback.
-func (b *bench) scan(ctx context.Context, address, dir string) (journal.Result, error) {
-	return b.runPeruse(ctx, dir, "scan", address)
+// scanWith scans by default, but for the sets that need writes. It has no model, and runs in a browser that reaches only loopback.
+func (b *bench) scanWith(program string, faults []fault) scanner {
+	return func(ctx context.Context, address, dir string) (journal.Result, error) {
+		var isEnough func() bool
+		if b.untilMet && len(faults) > 0 {
+			isEnough = func() bool { return hasMetAll(filepath.Join(dir, "latest"), faults) }
+		}
+		return b.runPeruse(ctx, program, dir, isEnough, "scan", address)
+	}
 }
 
-func (b *bench) runPeruse(ctx context.Context, dir string, arguments ...string) (result journal.Result, err error) {
+func (b *bench) runPeruse(ctx context.Context, program, dir string, isEnough func() bool, arguments ...string) (journal.Result, error) {
+	var result journal.Result
 	chromium, err := install.Find(true)
 	if err != nil {
 		return result, err
@@ -214,17 +243,17 @@ func (b *bench) runPeruse(ctx context.Context, dir string, arguments ...string) 
 	if chromium, err = peer.ConfineBrowser(chromium, dir); err != nil {
 		return result, err
 	}
-	var log strings.Builder
+	var output, log bytes.Buffer
 	arguments = append(arguments, "--no-model", "--json", "--browser", chromium, "--output", dir)
 	if b.writing() {
 		arguments = append(arguments, "--writes", "own", "--timeout", "3m")
 	}
-	command := exec.CommandContext(ctx, b.peruse, append(arguments, b.peruseFlags...)...)
-	command.Dir, command.Stderr = dir, &log
-	output, err := command.Output()
-	if err != nil {
+	command := exec.CommandContext(ctx, program, append(arguments, b.peruseFlags...)...)
+	command.Dir, command.Stdout, command.Stderr = dir, &output, &log
+	err = peer.RunUntil(command, isEnough)
+	unread := json.Unmarshal(output.Bytes(), &result)
+	if wasEnough := result.Status == journal.Cancelled && isEnough != nil; err != nil && !wasEnough {
 		return result, fmt.Errorf("the scan failed (%w):\n%s", err, log.String())
 	}
-	err = json.Unmarshal(output, &result)
-	return result, err
+	return result, unread
 }

@@ -5,6 +5,8 @@ package main
 import (
 	"context"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -56,15 +58,32 @@ func TestChangedDataAndWeakFindingsAreToldApart(t *testing.T) {
 	data := "one order"
 	a := smallApp(t, &data, scripted("flaky", "/", "", "sometimes"), scripted("only noted", "/", "", "perhaps"))
 	b := bench{out: t.TempDir()}
-	got, err := b.measure(t.Context(), a, func(context.Context, string, string) (journal.Result, error) {
+	got, err := b.measure(t.Context(), a, func(_ context.Context, _, dir string) (journal.Result, error) {
 		data = "two orders"
-		return journal.Result{Findings: []journal.Finding{
-			{Title: "sometimes", Severity: journal.Major, Proof: journal.Flaky},
+		const lines = `{"start": {}} {"step": {"n": 1, "at_ms": 2500}} {"step": {"n": 2, "at_ms": 4000}}`
+		return journal.Result{Dir: dir, Findings: []journal.Finding{
+			{Title: "sometimes again", Severity: journal.Major, Proof: journal.Flaky, Step: 2},
+			{Title: "sometimes", Severity: journal.Major, Proof: journal.Flaky, Step: 1},
 			{Title: "perhaps", Severity: journal.Info, Proof: journal.Reproduced},
-		}}, nil
+		}}, os.WriteFile(filepath.Join(dir, journal.FileName), []byte(lines), 0o600)
 	})
-	if err != nil || got.data != changed || got.found != 1 || got.reproduced != 0 {
-		t.Errorf("got %+v, %v; want changed data, and one fault found but not reproduced", got, err)
+	if err != nil || got.data != changed || got.found != 1 || got.reproduced != 0 || got.met[0].seconds != 2.5 {
+		t.Errorf("got %+v, %v; want changed data, and one fault met after 2.5 s but not reproduced", got, err)
+	}
+}
+
+func TestBuildsAreComparedOnTheFaultsThatBothMeet(t *testing.T) {
+	old := score{met: []meeting{{"a", 10}, {"b", 30}, {"c", 5}, {"d", never}, {"e", never}}}
+	now := score{app: "shop", met: []meeting{{"a", 4}, {"b", 6}, {"c", never}, {"d", 7}, {"e", never}}}
+	got := timeTables([]score{old, old}, []score{now})
+	for _, want := range []string{
+		"| shop | 2 | 1 | 1 | 40.0 s, 10.0 s | 0.25 | 20.0 s, 5.0 s | 0.25 |", "| All | 2 | 1 | 1 |",
+		"| both | shop | b | 30.0 s | 6.0 s |", "| only old | shop | c | 5.0 s | never |",
+		"| only new | shop | d | never | 7.0 s |", "| neither | shop | e |",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in\n%s", want, got)
+		}
 	}
 }
 

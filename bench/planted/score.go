@@ -57,9 +57,10 @@ type score struct {
 	outcomes, others []string
 	// unpassed are the tests of writes that did not pass, and left the records that the scan says it has left.
 	questions, unpassed, left []string
+	met                       []meeting
 }
 
-func newScore(a app, result journal.Result, data string) score {
+func newScore(a app, result journal.Result, times map[int]float64, data string) score {
 	s := score{app: a.name, data: data, steps: result.Steps, planted: len(a.faults), left: result.LeftBehind}
 	for _, question := range result.Questions {
 		s.questions = append(s.questions, question.Text)
@@ -70,18 +71,18 @@ func newScore(a app, result journal.Result, data string) score {
 			s.unpassed = append(s.unpassed, strings.TrimSuffix(row, ": "))
 		}
 	}
-	findings := slices.DeleteFunc(slices.Clone(result.Findings), func(f journal.Finding) bool {
-		return f.Severity == journal.Info || f.Kind == "a11y"
-	})
+	findings := scored(result.Findings)
 	for f, i := range credit(a.faults, findings) {
-		outcome := "**missed**"
+		outcome, met := "**missed**", meeting{a.faults[f].what, never}
 		if i >= 0 {
 			s.found++
 			if findings[i].Proof == journal.Reproduced {
 				s.reproduced++
 			}
-			outcome = describe(findings[i])
+			met.seconds = times[findings[i].Step]
+			outcome = fmt.Sprintf("met after %.1f s, %s", met.seconds, describe(findings[i]))
 		}
+		s.met = append(s.met, met)
 		s.outcomes = append(s.outcomes, a.faults[f].what+": "+outcome)
 	}
 	for _, found := range findings {
@@ -90,6 +91,15 @@ func newScore(a app, result journal.Result, data string) score {
 		}
 	}
 	return s
+}
+
+// scored are the findings that can count for a fault, the earliest first.
+func scored(findings []journal.Finding) []journal.Finding {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool {
+		return f.Severity == journal.Info || f.Kind == "a11y"
+	})
+	slices.SortStableFunc(findings, func(a, b journal.Finding) int { return a.Step - b.Step })
+	return findings
 }
 
 // credit gives each fault the index of its finding, or -1. A finding counts for one fault, so a fault gives up its own
@@ -161,5 +171,5 @@ func tables(scores []score) string {
 			fmt.Fprintf(&lists, "- Not passed: %s\n", test)
 		}
 	}
-	return counts.String() + all.row() + lists.String()
+	return counts.String() + all.row() + lists.String() + "\n"
 }

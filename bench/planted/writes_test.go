@@ -42,7 +42,7 @@ func TestAFindingCountsForOneWriteFault(t *testing.T) {
 		Questions:  []journal.Question{{Text: "May two pets share a name?"}},
 		LeftBehind: []string{"peruseabcdef", "peruseghijkl"},
 		Tested:     []journal.Tested{{Subject: "pet", Part: "edit", Outcome: journal.TestPassed}, {Subject: "vet", Why: "no form"}},
-	}, unchanged)})
+	}, nil, unchanged)})
 	for _, want := range []string{"| pets | 4 | 2 | 1 | 2 | 1 | 1 | 2 |", "Question: May two", "Not passed: vet"} {
 		if !strings.Contains(got, want) || strings.Contains(got, "pet edit") {
 			t.Errorf("want %q, and no test that passed, in\n%s", want, got)

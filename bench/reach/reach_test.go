@@ -22,6 +22,7 @@ import (
 func TestFunctionsAreCountedAcrossPagesWithoutBeingNoticed(t *testing.T) {
 	site := sitetest.New(t, sitetest.Pages{
 		"/": `<script src="/app.js"></script><button onclick="say(this)">Say</button><a href="/next">Next</a>
+			<a href="/logout">Log out</a>
 			<script type="text/template">function notCode() {}</script><script>const page = 1; (() => {})()</script>`,
 		"/next":   `<a href="/">Back</a><script>const page = 2; (() => {})(); new class { constructor() { throw new Error("no 42") } }</script>`,
 		"/app.js": "'use strict'; function say(to) { to.append(`\n${isStrict()}`); if (!isStrict()) lost() }\nfunction isStrict() { return !this }\nfunction unused() { return 1 }",
@@ -44,15 +45,19 @@ func TestFunctionsAreCountedAcrossPagesWithoutBeingNoticed(t *testing.T) {
 		held = result.HeldWrites
 		return done, err
 	}}
-	address, _ := url.Parse(site.URL + "/")
+	address, _ := url.Parse(sitetest.New(t, sitetest.Pages{"/": "The copy from before the reset"}).URL + "/")
 	served := serveInstrumented(address, nil)
 	defer served.Close()
-	got, err := bench{chromium: chromium, out: t.TempDir(), limit: time.Hour}.measure(t.Context(), app{"site", address}, served, scan, 1)
+	b := bench{chromium: chromium, out: t.TempDir(), limit: time.Hour, reset: "echo " + site.URL}
+	got, err := b.measure(t.Context(), "site", served, entrant{Tool: scan, folder: "new"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if functions, _ := served.functions.size(); functions != 5 || len(got.Firsts) != 4 {
 		t.Errorf("%d of %d functions ran, want 4 of 5", len(got.Firsts), functions)
+	}
+	if len(got.Screens) != 2 || served.ways[way{"/", "/logout"}] != 1 {
+		t.Errorf("the screens were opened after %v, and the ways are %v", got.Screens, served.ways)
 	}
 	if len(got.Faults) != 1 || got.Faults[0] != (explorer.Fault{Kind: "exception", What: "no #"}) || len(held) > 0 {
 		t.Errorf("the scan found %q and held %q", got.Faults, held)

@@ -16,6 +16,8 @@ type instrumented struct {
 	*httptest.Server
 	app       *url.URL
 	functions *catalogue
+	// ways are those that any run has shown.
+	ways ways
 }
 
 func serveInstrumented(app *url.URL, headers http.Header) *instrumented {
@@ -28,7 +30,7 @@ func serveInstrumented(app *url.URL, headers http.Header) *instrumented {
 			return functions.page(body)
 		}
 		return body
-	}), app, functions}
+	}), app, functions, ways{}}
 }
 
 func (i *instrumented) startURL() string { return i.URL + i.app.RequestURI() }

@@ -24,6 +24,9 @@ type outcome struct {
 	Seconds float64 `json:"seconds"`
 	// Firsts holds the time at which each function that ran first did so, in order.
 	Firsts []time.Duration `json:"firsts_ns"`
+	// Screens holds the same for the screens that peruse opened.
+	Screens []time.Duration `json:"screens_ns"`
+	steps   []step
 }
 
 // comparison is all the runs on one app.
@@ -31,6 +34,10 @@ type comparison struct {
 	app                 string
 	functions, unparsed int
 	peruse, bombadil    []outcome
+	// old and remembering are empty without an older build. The runs of one round have the same index.
+	old, remembering []outcome
+	limit            time.Duration
+	ways             ways
 }
 
 const accessibility = "a11y"
@@ -62,7 +69,10 @@ func functionsRun(run outcome) float64 { return float64(len(run.Firsts)) }
 func (c comparison) rows() string {
 	goal := int(math.Ceil(stats.Median(stats.Each(c.bombadil, functionsRun))))
 	var text strings.Builder
-	for _, runs := range [][]outcome{c.peruse, c.bombadil} {
+	for _, runs := range [][]outcome{c.peruse, c.remembering, c.old, c.bombadil} {
+		if len(runs) == 0 {
+			continue
+		}
 		fmt.Fprintf(&text, "| %s | %s | %s |\n", c.app, runs[0].Tool, strings.Join([]string{
 			spread(runs, "%g", counting(explorer.Fault.IsError)),
 			spread(runs, "%g", counting(func(f explorer.Fault) bool { return !f.IsError() && f.Kind != accessibility })),
@@ -113,6 +123,9 @@ func tables(comparisons []comparison) string {
 		"Actions a second | Reached Bombadil's coverage |\n|---|---|---|---|---|---|---|---|\n"
 	for _, c := range comparisons {
 		text += c.rows()
+	}
+	if len(comparisons) > 0 && len(comparisons[0].old) > 0 {
+		text += buildTables(comparisons)
 	}
 	for _, c := range comparisons {
 		text += c.faultList()

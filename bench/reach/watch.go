@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/websocket"
@@ -24,14 +25,16 @@ type watcher struct {
 	browser string
 	// address is that of its debugging port.
 	address string
+	// ran counts the functions so far.
+	ran atomic.Int64
 }
 
-func newWatcher(chromium, dir string) (watcher, error) {
+func newWatcher(chromium, dir string) (*watcher, error) {
 	free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
-		return watcher{}, err
+		return nil, err
 	}
-	w := watcher{address: "http://" + free.Addr().String()}
+	w := &watcher{address: "http://" + free.Addr().String()}
 	if err := free.Close(); err != nil {
 		return w, err
 	}
@@ -41,12 +44,18 @@ func newWatcher(chromium, dir string) (watcher, error) {
 }
 
 // watch returns, once ctx has ended, how long after began each function first ran, in that order.
-func (w watcher) watch(ctx context.Context, began time.Time) (firsts []time.Duration) {
+// It tells linked of the links that pages show.
+func (w *watcher) watch(ctx context.Context, began time.Time, linked func(page string, links []string)) (firsts []time.Duration) {
 	seen := map[int]bool{}
 	hear := func(payload string) {
+		if lines := strings.Split(payload, "\n"); len(lines) > 1 {
+			linked(lines[0], lines[1:])
+			return
+		}
 		for field := range strings.SplitSeq(payload, ",") {
 			if number, err := strconv.Atoi(field); err == nil && !seen[number] {
 				seen[number], firsts = true, append(firsts, time.Since(began))
+				w.ran.Add(1)
 			}
 		}
 	}
@@ -63,7 +72,7 @@ func (w watcher) watch(ctx context.Context, began time.Time) (firsts []time.Dura
 	return firsts
 }
 
-func (w watcher) connect(ctx context.Context) (*websocket.Conn, error) {
+func (w *watcher) connect(ctx context.Context) (*websocket.Conn, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, w.address+"/json/version", nil)
 	if err != nil {
 		return nil, err

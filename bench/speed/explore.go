@@ -17,7 +17,7 @@ func (b *bench) explore(ctx context.Context) (rows []row, err error) {
 	if err != nil {
 		return nil, err
 	}
-	tools := []explorer.Tool{explorer.Peruse(b.peruse, nil), explorer.Bombadil(bombadil)}
+	tools := []explorer.Tool{explorer.Peruse(b.peruse, []string{"--allow-writes"}), explorer.Bombadil(bombadil)}
 	err = b.onEach(ctx, explorePages(), func(p page, url string) error {
 		fmt.Fprintln(os.Stderr, "Exploring", p.name)
 		rates := []series{{}, {Name: "Bombadil"}}

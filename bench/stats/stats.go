@@ -13,13 +13,16 @@ func Median(values []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-// Mean is the arithmetic mean.
-func Mean(values []float64) (mean float64) {
+// Sum adds the values up.
+func Sum(values []float64) (sum float64) {
 	for _, value := range values {
-		mean += value
+		sum += value
 	}
-	return mean / float64(len(values))
+	return sum
 }
+
+// Mean is the arithmetic mean.
+func Mean(values []float64) float64 { return Sum(values) / float64(len(values)) }
 
 // GeometricMean is the mean in which a doubling of any value weighs the same.
 func GeometricMean(values []float64) float64 { return math.Exp(Mean(Each(values, math.Log))) }
