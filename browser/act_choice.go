@@ -21,7 +21,7 @@ type option struct {
 var optionDetail = regexp.MustCompile(`^ (?:[^\pL\d]*|\(\d+\)|[^\pL\d]*(?:\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc})\)?)$`)
 
 // matchOption prefers an exact label, then a value, then part of a label. It returns -1 for no match.
-func (a *actor) matchOption(options []option, wanted string) int {
+func matchOption(options []option, wanted string, exact bool) int {
 	folded := page.Fold(wanted)
 	for _, matches := range []func(option) bool{
 		func(o option) bool { return o.Label == strings.TrimSpace(wanted) },
@@ -32,7 +32,7 @@ func (a *actor) matchOption(options []option, wanted string) int {
 			return found && folded != "" && !strings.ContainsFunc(before, isWord) && (after == "" || optionDetail.MatchString(after))
 		},
 		func(o option) bool { return o.Value != "" && page.Fold(o.Value) == folded },
-		func(o option) bool { return !a.exact && folded != "" && strings.Contains(page.Fold(o.Label), folded) },
+		func(o option) bool { return !exact && folded != "" && strings.Contains(page.Fold(o.Label), folded) },
 	} {
 		if i := slices.IndexFunc(options, func(o option) bool { return !o.Disabled && matches(o) }); i >= 0 {
 			return i
@@ -76,7 +76,7 @@ func (a *actor) choose(ctx context.Context, target Target, wanted string) (strin
 	if err != nil {
 		return "", staleIfGone(err)
 	}
-	i := a.matchOption(options, wanted)
+	i := matchOption(options, wanted, a.exact)
 	if i < 0 {
 		return "", noSuchOption(options, wanted)
 	}
@@ -93,48 +93,98 @@ func (a *actor) takeSuggestion(ctx context.Context, field element, wanted string
 	for i, value := range field.Options {
 		options[i].Label = value
 	}
-	i := a.matchOption(options, wanted)
+	i := matchOption(options, wanted, a.exact)
 	if i < 0 {
 		return "", noSuchOption(options, wanted)
 	}
 	return a.typeText(ctx, field.Target(), options[i].Label)
 }
 
-// chooseFromCustomList opens the list, by typing if a click is not enough, and clicks the option.
+// chooseFromCustomList opens the list or calendar and clicks the option, for which it may have to search or scroll.
 func (a *actor) chooseFromCustomList(ctx context.Context, list element, wanted string) (string, error) {
 	before := map[Locator]bool{}
 	for _, control := range a.view.page.Controls {
 		before[control.Locator] = true
 	}
-	openers := []func() error{
-		func() error { return nil }, // it may be open already
-		func() error { return a.click(ctx, list.Target(), 1) },
-	}
-	if list.Editable() {
-		openers = append(openers, func() error {
-			_, err := a.typeText(ctx, list.Target(), wanted)
-			return err
-		})
-	}
-	var options []option
-	for _, open := range openers {
-		if err := open(); err != nil {
-			return "", err
-		}
-		page, err := a.lookAgain(ctx)
+	var offered []Control
+	var seen []option
+	alike := "" // an option that only holds what is wanted must wait until all have been seen
+	for try := 0; ; try++ {
+		isMore, err := a.showOptions(ctx, list, wanted, before, offered, try)
 		if err != nil {
 			return "", err
 		}
-		offered := slices.DeleteFunc(slices.Clone(page.Controls), func(c Control) bool { return c.Role != "option" && before[c.Locator] })
-		options = make([]option, len(offered))
+		if !isMore && (alike == "" || alike == wanted) {
+			return "", noSuchOption(seen, wanted)
+		} else if !isMore {
+			wanted, try = alike, 1
+			continue
+		}
+		shown, err := a.lookAgain(ctx)
+		if err != nil {
+			return "", err
+		}
+		if try > 0 && slices.ContainsFunc(shown.Controls, func(c Control) bool { return c.InPicker == page.PickerDay }) {
+			return a.pickDay(ctx, list, wanted)
+		}
+		offered = page.Where(shown.Controls, func(c Control) bool {
+			return c.Name != "" && !c.Editable() && (c.Role == "option" || c.InPicker == page.PickerOption || !before[c.Locator])
+		})
+		options := make([]option, len(offered))
 		for i, control := range offered {
 			options[i] = option{Label: control.Name, Disabled: control.Disabled}
 		}
-		if i := a.matchOption(options, wanted); i >= 0 {
-			return fmt.Sprintf("chose %q", options[i].Label), a.click(ctx, offered[i].Target(), 1)
+		if i := matchOption(options, wanted, true); i >= 0 {
+			return fmt.Sprintf("chose %q", options[i].Label), a.pickOption(ctx, list, offered[i])
+		}
+		if i := matchOption(options, wanted, a.exact); i >= 0 && alike == "" {
+			alike = options[i].Label
+		}
+		if try <= 1 || len(seen) == 0 {
+			seen = options
 		}
 	}
-	return "", noSuchOption(options, wanted)
+}
+
+// showOptions makes the next try at bringing the wanted option up, and reports false if there is none left.
+func (a *actor) showOptions(ctx context.Context, list element, wanted string, before map[Locator]bool, offered []Control, try int) (bool, error) {
+	const mostTries = 300
+	search := page.Where(a.view.page.Controls, func(c Control) bool { return c.Focused && c.Editable() && !before[c.Locator] })
+	if list.Editable() {
+		search = []Control{list.Control}
+	}
+	switch {
+	case try == 0: // it may be open already
+		return true, nil
+	case try == 1:
+		if list.Expanded && len(offered) > 0 {
+			return true, nil
+		}
+		return true, a.click(ctx, list.Target(), 1)
+	case try == 2 && len(search) > 0:
+		_, err := a.typeText(ctx, search[0].Target(), wanted)
+		return true, err
+	case len(offered) == 0 || try > mostTries:
+		return false, nil
+	}
+	// A long list draws only what is in view, and opens at what is chosen.
+	middle := a.view.handles[offered[len(offered)/2].ID-1]
+	request := editRequest{Index: middle.Index, Direction: "down"}
+	if try == 2 {
+		request.Direction = "top"
+	}
+	moved, err := run[bool](ctx, middle.probe, "scrollOptions", request)
+	return moved || try == 2, err
+}
+
+func (a *actor) pickOption(ctx context.Context, list element, wanted Control) error {
+	// In a list of several choices, a second click would take it back.
+	if !wanted.Checked || !strings.Contains(list.Value, wanted.Name) || !a.isPickerOpen(ctx, list) {
+		if err := a.click(ctx, wanted.Target(), 1); err != nil {
+			return err
+		}
+	}
+	return a.closePicker(ctx, list)
 }
 
 func (a *actor) setChecked(ctx context.Context, target Target, wanted bool) (string, error) {

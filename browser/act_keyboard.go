@@ -11,6 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/peruse/peruse/internal/redact"
+	"github.com/peruse/peruse/page"
 )
 
 type namedKey struct {
@@ -142,6 +143,9 @@ func keystrokesFor(text string) []proto.Request {
 	return events
 }
 
+// pickerFormats are what the browser's own pickers take, whatever they show.
+var pickerFormats = map[string]string{"date": "YYYY-MM-DD", "month": "YYYY-MM"}
+
 func (a *actor) typeText(ctx context.Context, target Target, text string) (string, error) {
 	e, err := a.find(target)
 	if err != nil {
@@ -153,15 +157,28 @@ func (a *actor) typeText(ctx context.Context, target Target, text string) (strin
 	if secret, found := redact.Expand(text, a.secrets); found {
 		return a.typeSecret(ctx, e, secret)
 	}
+	if e.Facts.Segments > 0 {
+		return a.typeSegments(ctx, e, text)
+	}
+	if format := pickerFormats[e.Type]; format != "" {
+		text = page.DateAs(text, format)
+	}
 	set, err := e.edit(ctx, "setPicker", editRequest{Text: text})
 	if err != nil || !set.Typing {
 		return holding(set.Value), staleIfGone(err)
+	}
+	if e.Type == "range" {
+		return a.slideTo(ctx, e, text)
 	}
 	// A field under its own floating label, or under a list of suggestions, can still be focused.
 	if err := a.click(ctx, target, 1); err != nil && (!e.Editable() || !isActionError(err) || a.emulation.Input == Keyboard) {
 		return "", err
 	}
 	old, err := e.edit(ctx, "selectContent", editRequest{})
+	if isActionError(err) && e.Role == "combobox" && !e.Editable() { // it has opened, with no field to search by
+		e.Expanded = true
+		return a.chooseFromCustomList(ctx, e, text)
+	}
 	if err != nil {
 		return "", err
 	}

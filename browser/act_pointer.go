@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -50,6 +51,18 @@ func (a *actor) click(ctx context.Context, target Target, clicks int) error {
 		return a.pressWithKeyboard(ctx, target, clicks)
 	}
 	at, e, err := a.pointAt(ctx, target, clicks > 0)
+	if failure := new(ActionError); errors.As(err, &failure) && !failure.passing && e.ID != 0 && e.InPicker == "" && !e.Focused {
+		// What covers it may be the picker of the field before.
+		left, leaving := a.leavePicker(ctx)
+		if leaving != nil {
+			return leaving
+		}
+		if left {
+			if err = a.settler.settle(ctx, a.frame); err == nil {
+				at, err = a.aim(ctx, e, clicks > 0)
+			}
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func (o *observer) forbid(controls []Control) {
 		if control.Editable() || control.Type == "select" || control.Role == RolePane {
 			continue // typing "delete" harms nothing; submitting it is judged apart
 		}
-		asked := question{control.Role, control.Type, control.Name, control.Hints,
+		asked := question{control.Role, control.Type, labelOf(*control), control.Hints,
 			control.Container, control.Href, control.Submits, control.InMenu}
 		reason, known := earlier.reasons[asked]
 		if !known {
@@ -76,8 +76,16 @@ func requestOf(c Control) string {
 	return ""
 }
 
+// labelOf includes what a button says on itself, where a label has named it otherwise.
+func labelOf(c Control) string {
+	if (c.Role == "button" || c.Type == "submit") && c.Value != "" {
+		return c.Value + " " + c.Name
+	}
+	return c.Name
+}
+
 func forGuard(c Control) guard.Control {
-	described := guard.Control{Label: c.Name, Hints: c.Hints + " " + c.Icon, IsLink: c.Href != "", InMenu: c.InMenu}
+	described := guard.Control{Label: labelOf(c), Hints: c.Hints + " " + c.Icon, IsLink: c.Href != "", InMenu: c.InMenu}
 	if title, inDialog := strings.CutPrefix(c.Container, "dialog "); inDialog && c.Role != "checkbox" && c.Role != "tab" {
 		described.Question = title
 	}

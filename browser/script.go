@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -46,9 +45,6 @@ func pageBundle(main string) string {
 	return bundleAfter(fmt.Sprintf(`const {%s} = keepBuiltIns(this, %[1]q.split(","));`, keptGlobals), "script/page_*.js", main)
 }
 
-// moduleSyntax says what the scripts use of each other, which tsc checks. A bundle has one scope, and does without it.
-var moduleSyntax = regexp.MustCompile(`(?m)^import \{[^}]*\} from "[^"]+";$|^export `)
-
 // bundle joins script files in one function, so that they declare no globals.
 func bundle(pattern, main string) string { return bundleAfter("", pattern, main) }
 
@@ -58,9 +54,30 @@ func bundleAfter(prelude, pattern, main string) string {
 	names, _ := fs.Glob(scriptFiles, pattern) // embedded files cannot fail to read
 	for _, name := range names {
 		text, _ := scriptFiles.ReadFile(name)
-		source.Write(moduleSyntax.ReplaceAll(text, nil))
+		writeBare(&source, string(text))
 	}
 	return fmt.Sprintf("(() => {\"use strict\";\n%s\n%s})()\n//# sourceURL=%s", source.String(), main, scriptURL)
+}
+
+// writeBare leaves out what only readers and tsc need: imports, exports, indentation and lines of comment.
+// Each new tab is sent the scripts, and that is a third of them.
+func writeBare(source *strings.Builder, script string) {
+	skipsUntil := ""
+	for line := range strings.Lines(script) {
+		line = strings.TrimSpace(line)
+		switch {
+		case skipsUntil != "", strings.HasPrefix(line, "//"):
+		case strings.HasPrefix(line, "import {"):
+			skipsUntil = ";"
+		case strings.HasPrefix(line, "/*") && !strings.Contains(strings.TrimSuffix(line, "*/"), "*/"):
+			skipsUntil = "*/"
+		case line != "":
+			source.WriteString(strings.TrimPrefix(line, "export ") + "\n")
+		}
+		if strings.HasSuffix(line, skipsUntil) {
+			skipsUntil = ""
+		}
+	}
 }
 
 // probe reaches one JavaScript world of one document. It is zero while there is none.

@@ -45,6 +45,22 @@ func ReadDates(texts []string) (readings []Dates) {
 	return readings
 }
 
+var maskUnits = strings.NewReplacer("YYYY", "2006", "MM", "01", "DD", "02", "HH", "15", "hh", "03", "mm", "04", "ss", "05", "AA", "PM")
+
+// DateAs writes a date or time in a format such as "DD.MM.YYYY hh:mm AA".
+// A text that is none, or that can be read in two ways and neither is the format's, stays as it is.
+func DateAs(text, format string) string {
+	layout := maskUnits.Replace(format)
+	if t, err := time.Parse(strings.NewReplacer("01", "1", "02", "2", "03", "3").Replace(layout), text); err == nil {
+		return t.Format(layout)
+	}
+	readings := ReadDates([]string{strings.Replace(text, "T", " ", strings.Count(text, "-")/2)})
+	if len(readings) != 1 || readings[0].IsCyclic && strings.Contains(format, "YYYY") {
+		return text
+	}
+	return readings[0].Times[0].Format(layout)
+}
+
 func timesOf(texts []string, layout string) (times []time.Time) {
 	for _, text := range texts {
 		t, err := time.Parse(layout, text)

@@ -13,6 +13,10 @@ type FieldFacts struct {
 	Placeholder  string `json:"placeholder"`
 	Autocomplete string `json:"autocomplete"`
 	InputMode    string `json:"inputMode"`
+	// Segments counts the boxes of a date, a time or a code that is typed in parts. The Placeholder of the first two is their format.
+	Segments int `json:"segments"`
+	// HasCalendar is set once the field has been seen to open one.
+	HasCalendar bool `json:"hasCalendar"`
 	// Help is the advice that goes with the field.
 	Help string `json:"help"`
 	// Validation is what the app, or else the browser, finds wrong with its value.

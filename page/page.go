@@ -116,6 +116,16 @@ const (
 	RoleItem = "item"
 )
 
+// PickerPart is what a control is to the list or calendar that a field has opened.
+type PickerPart string
+
+// The parts of a picker.
+const (
+	PickerOption PickerPart = "option"
+	PickerDay    PickerPart = "day"
+	PickerOther  PickerPart = "part" // such as an arrow or a heading
+)
+
 // Control is something on the page that a person can operate.
 type Control struct {
 	// ID numbers the control within one observation.
@@ -153,6 +163,8 @@ type Control struct {
 	Code string `json:"code"`
 	// Gestures are what it answers to besides a click.
 	Gestures Gestures `json:"gestures,omitzero"`
+	// InPicker is empty outside the list or calendar of a field.
+	InPicker PickerPart `json:"inPicker"`
 
 	// InMenu is set in a part that pages usually share, such as a navigation bar or a footer.
 	InMenu   bool `json:"inMenu"`

@@ -16,7 +16,7 @@ func (s *Session) withAccess(inspecting check.Options) check.Options {
 	o := s.options
 	inspecting.Start, inspecting.Broke = s.start.String(), s.recorder.checkBroke
 	inspecting.Axe, inspecting.Workers, inspecting.ContrastIsMeasured = o.Axe, s.workers(), slices.Contains(o.Reports, journal.UXReport)
-	inspecting.AtLeisure = s.mode.auditsAll
+	inspecting.AtLeisure, inspecting.IsRushed = s.mode.auditsAll, s.isRushed
 	if o.membership != nil {
 		inspecting.SkipSight, inspecting.SkipStructure = o.membership.skipsSight, o.membership.skipsStructure
 	}

@@ -14,8 +14,10 @@ import (
 
 	"github.com/peruse/peruse/browser"
 	"github.com/peruse/peruse/internal/guard"
+	"github.com/peruse/peruse/internal/prove"
 	"github.com/peruse/peruse/internal/redact"
 	"github.com/peruse/peruse/llm"
+	"github.com/peruse/peruse/session/explore"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/login"
 	"github.com/peruse/peruse/session/persona"
@@ -66,6 +68,9 @@ type membership struct {
 	// claims holds the kinds of record that a member has taken on. The first member sees to leftovers.
 	claims         *sync.Map
 	skipsLeftovers bool
+	// tasks and proofs spare the members from all doing the same work first. They are nil in a group of logins.
+	tasks  *explore.Claims
+	proofs *prove.Pool
 }
 
 // OpenGroup starts the browser and opens a session for each persona. It fails,
@@ -103,6 +108,7 @@ func OpenGroup(ctx context.Context, options GroupOptions) (_ *Group, err error) 
 	var opening sync.WaitGroup
 	var claims sync.Map
 	var logins roles
+	tasks, proofs := new(explore.Claims), prove.NewPool()
 	for i, listed := range g.start.Members {
 		member := &Member{Name: listed.Name, Dir: filepath.Join(g.dir, listed.Slug)}
 		own := options.Options
@@ -112,6 +118,8 @@ func OpenGroup(ctx context.Context, options GroupOptions) (_ *Group, err error) 
 		own.membership.shareAudit(options, i)
 		if len(options.Logins) > 0 {
 			own.Persona, own.Login, own.role = "", options.Logins[i], logins.add(listed.Name)
+		} else {
+			own.membership.tasks, own.membership.proofs = tasks, proofs
 		}
 		if options.NewPlanner != nil {
 			own.Planner = options.NewPlanner(listed.Name)

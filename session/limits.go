@@ -55,6 +55,13 @@ func (l *limits) limitTo(ctx context.Context, sinceStart time.Duration) (context
 	return l.clock.until(ctx, l.taskBegan+sinceStart)
 }
 
+// isRushed reports whether accessibility, which takes long and finds the lesser faults, is to
+// wait for the screens and main flows. It does so for half of a run that only its time limits.
+func (s *Session) isRushed() bool {
+	graph := s.planners.shared.Load()
+	return graph != nil && s.options.Timeout > 0 && s.options.MaxSteps <= 0 && !s.limits.isPast(0.5) && graph.IsRushed()
+}
+
 // helpProve has an explorer prove for as long as findings would otherwise be
 // left without their replays when time runs out.
 func (w *worker) helpProve(ctx context.Context) (err error) {

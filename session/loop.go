@@ -54,7 +54,7 @@ func (w *worker) walkStep(ctx context.Context, choice plan.Choice) error {
 
 func (w *worker) turn() plan.Turn {
 	return plan.Turn{
-		Page: w.context.Page(), Last: w.last, Raised: w.raised, Restarted: w.setback != "", Setback: w.setback,
+		Page: w.context.Page(), Last: w.last, Reads: w.done.Reads, Raised: w.raised, Restarted: w.setback != "", Setback: w.setback,
 		Probes: w.probes, Content: w.content, Screenshot: w.camera.picture, Look: w.look,
 		SavePicture: w.savePicture, Replies: w.replies,
 	}

@@ -27,6 +27,8 @@ type mode struct {
 	testsWrites bool
 	// isResumable has the journal hold what a resumed scan needs.
 	isResumable bool
+	// keepsMap saves what the next scan of the app can build on. Shards must all see the app alike.
+	keepsMap bool
 	// keepsWalk saves what a later comparison needs.
 	keepsWalk bool
 	// realTime skips no timer, and isScripted lays no persona's habits over the steps.
@@ -43,6 +45,7 @@ func modeOf(o *Options) mode {
 	m.replaysWrite = m.leader == recheckerLeads || m.sharesGraph() && !hasTask
 	m.testsWrites = m.replaysWrite && (o.OwnWrites || o.AllowWrites)
 	m.isResumable = o.Command == Scan && o.membership == nil && o.compared == nil
+	m.keepsMap = m.isResumable && m.sharesGraph() && o.Resume == "" && o.Shard.Count <= 1
 	m.keepsWalk = o.Command == Scan && o.membership == nil && o.Resume == "" && (o.compared == nil || o.compared.New.URL != "")
 	m.isScripted = m.leader == verifierLeads || m.leader == recheckerLeads
 	m.realTime = m.leader == verifierLeads || o.Browser.Visible

@@ -75,6 +75,8 @@ type Options struct {
 	Workers int
 	// Seed, unless 0, fixes the explorer's choices. It makes Workers 1 when that is 0.
 	Seed int64
+	// Fresh has a scan ignore the map that an earlier one has left in OutputDir. A Seed does so too.
+	Fresh bool
 	// Shard, unless zero, is the part of a scan to do here; other machines do the rest.
 	Shard journal.Shard
 	// Only keeps an explorer to the pages with these paths, in which * stands for anything.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/peruse/peruse/internal/agent"
 	"github.com/peruse/peruse/internal/code"
@@ -18,6 +19,8 @@ type planners struct {
 	// graph, and the first worker's explorer, are nil unless the explorer leads.
 	graph    *explore.Graph
 	explorer *explore.Explorer
+	// shared is graph, for other goroutines.
+	shared atomic.Pointer[explore.Graph]
 	// forTasks is nil until the model has a task of the session's; cells is the same planner in code mode.
 	forTasks taskPlanner
 	cells    *code.Planner
@@ -59,7 +62,12 @@ func (p *planners) startExploring() *explore.Explorer {
 	if p.session.earlier != nil {
 		options.Memory = &p.session.earlier.explored
 	}
+	if seat := p.session.options.membership; seat != nil {
+		options.Claims = seat.tasks
+	}
+	options.Map = p.session.loadMap()
 	p.graph = explore.NewGraph(options)
+	p.shared.Store(p.graph)
 	p.explorer = p.graph.Explorer()
 	return p.explorer
 }

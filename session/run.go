@@ -57,6 +57,7 @@ func (s *Session) runTask(ctx context.Context) (journal.Result, error) {
 		err = unsaved
 		s.recorder.run.End = &journal.End{Status: journal.Failed, Message: err.Error()}
 	}
+	s.saveMap()
 	return s.recorder.run.Result(), s.options.redactor.Error(err)
 }
 

@@ -194,8 +194,12 @@ func (s *Session) openBrowser(ctx context.Context) (err error) {
 		checks.Withheld = s.options.role.withheldAt
 	}
 	s.inspector = check.NewInspector(s.withAccess(checks))
-	s.prover = prove.New(prove.Options{Replay: s.replayer.replay, Record: s.recorder.record,
-		CanReset: s.options.Reset != nil, Resumable: s.mode.isResumable, Log: s.options.Log})
+	proving := prove.Options{Replay: s.replayer.replay, Record: s.recorder.record, IsRushed: s.isRushed,
+		CanReset: s.options.Reset != nil, Resumable: s.mode.isResumable, Log: s.options.Log}
+	if seat := s.options.membership; seat != nil {
+		proving.Pool = seat.proofs
+	}
+	s.prover = prove.New(proving)
 	s.reader = review.NewReader(s.options.Reports)
 	s.openFlows()
 	return nil

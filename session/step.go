@@ -26,7 +26,8 @@ func (w *worker) recordStep(ctx context.Context, planner string, choice plan.Cho
 	if choice.Permit == nil { // a flow may press what is forbidden
 		step.Skipped = s.recorder.ledger.newSkips(page)
 	}
-	if choice.Only == "" && choice.Permit == nil {
+	isStale := choice.IsStale(checked.State, done.Events)
+	if choice.Only == "" && choice.Permit == nil && !isStale {
 		w.noteReach(&step, done, checked)
 		if s.options.role != nil {
 			s.options.role.saw(page)
@@ -73,6 +74,9 @@ func (w *worker) recordStep(ctx context.Context, planner string, choice plan.Cho
 	w.trace(ctx)
 	if checked.Loaded {
 		defer w.tidyAfterLoad(choice.By)
+	}
+	if isStale {
+		return nil
 	}
 	return w.readPage(ctx, step)
 }
@@ -121,7 +125,9 @@ func (w *worker) inspect(ctx context.Context, step check.Step, choice plan.Choic
 		step.Seeking = []journal.Finding{*choice.Seeking}
 	}
 	isOutside := !s.options.only().Has(step.Page.URL) && choice.Permit == nil && choice.Seeking == nil
-	if isOutside && (step.Operated.ID == 0 || !s.options.only().Has(step.Before.URL)) { // it is only on the way
+	isStale := choice.IsStale(step.State, step.Events)
+	if isStale && choice.Seeking == nil ||
+		isOutside && (step.Operated.ID == 0 || !s.options.only().Has(step.Before.URL)) { // it is only on the way
 		w.raised, w.probes = nil, nil
 		return nil
 	}
@@ -132,6 +138,8 @@ func (w *worker) inspect(ctx context.Context, step check.Step, choice plan.Choic
 	}
 	w.raised, w.probes = nil, nil
 	switch {
+	case isStale:
+		suspicions = slices.DeleteFunc(suspicions, func(s check.Suspicion) bool { return s.ID != choice.Seeking.ID })
 	case choice.Only != "":
 		suspicions = slices.DeleteFunc(suspicions, func(s check.Suspicion) bool { return s.Kind != choice.Only })
 	case choice.Permit != nil:

@@ -5,6 +5,7 @@ import { imageOf } from "./probe_area.js";
 import { elementAt, encloses, nearest, tidy } from "./probe_dom.js";
 import { nameOf, roleOf } from "./probe_name.js";
 import { observed } from "./probe_observe.js";
+import { notePress } from "./probe_picker.js";
 import { markChanged } from "./probe_rows.js";
 import { selectBoxOf } from "./probe_select.js";
 import { boxOf, hasArea, overlap } from "./probe_survey.js";
@@ -132,6 +133,7 @@ export function aim({ index, press }) {
     point = pointOn(control);
   }
   expected = press && !point.problem ? control : null;
+  if (expected) notePress(control);
   button = expected && control.role === "button" ? { name: withoutNumbers(control.name), clicked: false } : null;
   pressing = null;
   intercepted = "";

@@ -8,7 +8,7 @@ import { readContent } from "./probe_content.js";
 import { measureDesign } from "./probe_design.js";
 import { locateSpots, scrollBack, scrollToSpot } from "./probe_drawn.js";
 import {
-  awaitScrolling, chooseOption, focusControl, optionsOf, readBack, scrollPane, selectContent, setPicker,
+  awaitScrolling, chooseOption, focusControl, focusSegment, optionsOf, readBack, scrollPane, selectContent, setPicker,
 } from "./probe_edit.js";
 import { examine, isSelector } from "./probe_examine.js";
 import { attachSample, dropSample, giveSample } from "./probe_file.js";
@@ -22,6 +22,7 @@ import { labelledTexts } from "./probe_labels.js";
 import { readLooks, scrollDown } from "./probe_looks.js";
 import { frameView, observe } from "./probe_observe.js";
 import { readOutline } from "./probe_outline.js";
+import { isPickerOpen, readCalendar, scrollOptions } from "./probe_picker.js";
 import { stillness } from "./probe_reaction.js";
 import { readReplies } from "./probe_replies.js";
 import { enterSecret, heldText, mask, shownText, unmask } from "./probe_secrets.js";
@@ -34,7 +35,7 @@ export function exportProbe() {
   Reflect.set(globalThis, "__peruse", {
     observe, frameView, settle, awaitChange, runLateTimer, awaitScrolling,
     aim, release, coverOfFrame, reach, findBarriers,
-    setPicker, selectContent, focusControl, readBack, optionsOf,
+    setPicker, selectContent, focusControl, readBack, optionsOf, focusSegment, isPickerOpen, readCalendar, scrollOptions,
     chooseOption, attachSample, dropSample, giveSample, scrollPane, scrollOnward,
     examine, stillness, isSelector, handleOf,
     runAxe, suspectTraps, pickSuspect, readFocus, focusSuspect, focusStop,

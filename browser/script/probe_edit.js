@@ -3,6 +3,7 @@
 
 import { elementAt, encloses, focusedElement, nearest, scrolls, tidy } from "./probe_dom.js";
 import { isChecked, observed, valueOf } from "./probe_observe.js";
+import { segmented } from "./probe_segments.js";
 import { nextFrame } from "./probe_settle.js";
 
 /** @typedef {{value?: string, problem?: string, typing?: boolean, stale?: boolean}} Edit */
@@ -67,6 +68,18 @@ export function focusControl({ index }) {
     if (encloses(element, focusedElement())) return {};
   }
   return { problem: "it cannot take the keyboard's focus" };
+}
+
+/**
+ * @param {{index: number, option: number}} request option counts the field's parts
+ * @returns {Promise<Edit>}
+ */
+export async function focusSegment({ index, option }) {
+  await nextFrame(); // the field may be about to move the focus on by itself
+  const part = segmented.get(observed[index].element)?.parts[option];
+  if (part instanceof HTMLElement) part.focus();
+  if (part instanceof HTMLInputElement) part.select();
+  return part === focusedElement() ? {} : { problem: "it does not take text" };
 }
 
 /** @param {{index: number}} request */

@@ -3,6 +3,8 @@
 
 import { isInView, nodeAfter, tidy } from "./probe_dom.js";
 import { isField } from "./probe_name.js";
+import { dateFields } from "./probe_picker.js";
+import { factsOfSegments, segmented } from "./probe_segments.js";
 
 const errorMarks = "[role=alert], [class*=error i], [class*=invalid i], [class*=danger i]";
 const helpMarks = "small, [class*=help i], [class*=hint i], [class*=description i], .form-text";
@@ -35,6 +37,9 @@ function textReferredTo(field, attribute) {
 
 /** @param {Element} element */
 export function factsOf(element) {
+  const segments = segmented.get(element);
+  if (segments) return factsOfSegments(segments);
+  if (!isField(element) && element.role === "slider") return { min: element.ariaValueMin ?? "", max: element.ariaValueMax ?? "" };
   if (!isField(element) || /^(checkbox|radio|submit|button|reset|image)$/.test(element.type)) return null;
   /** @param {string} name */
   const attribute = (name) => element.getAttribute(name)?.slice(0, 500).toWellFormed() ?? "";
@@ -45,6 +50,7 @@ export function factsOf(element) {
     minLength: "minLength" in element && Math.max(0, element.minLength),
     maxLength: "maxLength" in element && Math.max(0, element.maxLength),
     placeholder: tidy(attribute("placeholder")), autocomplete: attribute("autocomplete"), inputMode: attribute("inputmode"),
+    hasCalendar: dateFields.has(element),
     help: tidy(`${attribute("title")} ${described || textBeside(element, helpMarks)}`, 200),
     // An empty field is not wrong until its form is sent.
     validation: tidy(flagged || textBeside(element, errorMarks) || (element.value && element.validationMessage), 200),

@@ -2,8 +2,9 @@
 
 import { tidy } from "./probe_dom.js";
 import { selectorTo } from "./probe_examine.js";
-import { ariaLabelOf, contentOf, isField, nameOf, operableRoles, roleOf } from "./probe_name.js";
+import { ariaLabelOf, contentOf, isField, labelOf, nameOf, operableRoles, roleOf } from "./probe_name.js";
 import { observed } from "./probe_observe.js";
+import { segmented } from "./probe_segments.js";
 /** @import { Candidate } from "./probe_survey.js" */
 
 const impliedRoles = "a[href], area[href], button, input, select, textarea, [role]";
@@ -15,7 +16,10 @@ const impliedRoles = "a[href], area[href], button, input, select, textarea, [rol
 function isNamedStrictly({ element, surface, role, name }) {
   if (!name || name.endsWith("…") || element !== surface || !operableRoles.has(role) ||
     !element.matches(impliedRoles) || element.closest("[aria-hidden=true]")) return false;
+  if (segmented.has(element) || role === "combobox" && !element.matches("select, [role=combobox]")) return false;
+  if (role === "combobox" && element.ariaLabelledByElements?.includes(element)) return false;
   if (ariaLabelOf(element)) return true;
+  if (element instanceof HTMLButtonElement && labelOf(element)) return false;
   if (element.matches("input[list], select[multiple], select[size]")) return false;
   if (element instanceof HTMLInputElement && role === "button") return tidy(element.value) === name;
   const sources = isField(element) && element.labels?.length ? [...element.labels] : [element];

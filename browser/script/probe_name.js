@@ -3,6 +3,7 @@
 
 import { childrenOf, tidy } from "./probe_dom.js";
 import { listeners } from "./probe_gestures.js";
+import { segmented } from "./probe_segments.js";
 
 export const operableRoles = new Set([
   "button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "menuitemcheckbox", "menuitemradio",
@@ -35,12 +36,24 @@ export function isEditingHost(element) {
 }
 
 /**
+ * Whether the element is a field that opens a list or a calendar, and has no role to say so.
+ * @param {Element} element
+ */
+function opensPicker(element) {
+  if (element instanceof HTMLButtonElement) return element.matches("[aria-haspopup]:not([aria-haspopup=false])") && labelOf(element) !== "";
+  if (!(element instanceof HTMLInputElement) || !/^(text|search)$/.test(element.type)) return false;
+  return element.ariaHasPopup === "listbox" ||
+    element.readOnly && (element.ariaHasPopup !== null || getComputedStyle(element).cursor === "pointer");
+}
+
+/**
  * The role by which the element can be operated, or "".
  * @param {Element} element
  */
 export function roleOf(element) {
   const declared = element.getAttribute("role")?.split(" ")[0] ?? "";
   if (operableRoles.has(declared)) return declared;
+  if (opensPicker(element)) return "combobox";
   if (element instanceof HTMLInputElement) return inputRoles[element.type] ?? "textbox";
   if (element.localName === "a" || element.localName === "area") return hrefOf(element) === null ? "" : "link";
   if (element instanceof HTMLMediaElement) return element.controls ? "media" : "";
@@ -73,7 +86,9 @@ export function contentOf(element, withoutControls = false) {
 /** @param {Element} element */
 export function ariaLabelOf(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const sources = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  let sources = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  // A list that is also labelled by itself would change its name with each choice.
+  if (sources.length > 1 && element.role === "combobox") sources = sources.filter((id) => id !== element.id);
   return tidy(sources.map((id) => root.getElementById(id)?.textContent ?? "").join(" ")) || tidy(element.getAttribute("aria-label"));
 }
 
@@ -104,6 +119,36 @@ function captionOf(field) {
   return "";
 }
 
+/**
+ * What the element's own labels say. A floating label may be there twice.
+ * @param {Element} element
+ */
+export function labelOf(element) {
+  const isButton = element instanceof HTMLButtonElement;
+  // Asking for the labels searches the document, which is too dear for each button of a long list.
+  const labels = isField(element) || isButton && (element.id || element.closest("label")) ? element.labels : null;
+  return tidy([...new Set([...labels ?? []].map((label) => contentOf(label, isButton).trim()))].join(" "));
+}
+
+/**
+ * The label of a widget that HTML cannot label: that of a wrapper, or the one that stands before it and names nothing else.
+ * @param {Element} widget
+ */
+function labelAround(widget) {
+  for (let outer = widget, level = 0; level < 6 && outer.parentElement; outer = outer.parentElement, level++) {
+    if (outer !== widget && outer.matches("form, body, main, dialog, tr")) break;
+    const own = outer.id && document.querySelector(`label[for="${CSS.escape(outer.id)}"]`);
+    const name = own ? tidy(contentOf(own)) : outer.role === "group" && ariaLabelOf(outer);
+    if (name) return name;
+    const label = outer.querySelector("label");
+    if (!label || widget.contains(label)) continue;
+    const isFree = !label.control || widget.contains(label.control) || !label.control.checkVisibility();
+    return isFree && label.compareDocumentPosition(widget) & Node.DOCUMENT_POSITION_FOLLOWING ? tidy(contentOf(label)) : "";
+  }
+  const before = widget.previousElementSibling ?? widget.parentElement?.previousElementSibling;
+  return before instanceof HTMLLabelElement && !before.control ? tidy(contentOf(before)) : "";
+}
+
 /** @type {WeakSet<Element>} */
 const seenWithoutPlaceholder = new WeakSet();
 
@@ -124,15 +169,19 @@ function lastingPlaceholderOf(field) {
 export function nameOf(element, role) {
   /** @param {string} name */
   const attribute = (name) => tidy(element.getAttribute(name));
-  const label = ariaLabelOf(element);
+  const group = segmented.get(element)?.group;
+  const label = group && (labelOf(element) || labelAround(group) || captionOf(group)) || ariaLabelOf(element);
   if (label) return label;
   if (element instanceof HTMLInputElement && role === "button") {
     return tidy(element.value) || attribute("alt") || attribute("title") || element.type;
   }
   if (isField(element)) {
-    return tidy([...(element.labels ?? [])].map((label) => contentOf(label)).join(" ")) ||
+    return labelOf(element) ||
       lastingPlaceholderOf(element) || attribute("title") || captionOf(element) || attribute("name") || attribute("id");
   }
+  const inner = role === "combobox" && element.querySelector("input");
+  const given = labelOf(inner || element) || /^(textbox|slider|combobox)$/.test(role) && labelAround(element);
+  if (given) return given;
   // A dialog's title bar must not take the name of the Close button in it.
   const namesOther = role === "draggable" && element.querySelector("button")?.textContent?.trim() === element.textContent?.trim();
   const content = role === "textbox" || role === "pane" || role === "media" ? "" : tidy(contentOf(element, role === "item"));

@@ -7,7 +7,9 @@ import { savesOwnFile } from "./probe_file.js";
 import { factsOf, isInMenu, outlineOf, showsGraphics } from "./probe_form.js";
 import { clickCode, describeGestures, gesturesOf } from "./probe_gestures.js";
 import { sheetsKnown, takeSheetsLearned } from "./probe_hover.js";
-import { contentOf, hintsOf, hrefOf, iconIn, isEditingHost, isField, nameOf, roleOf } from "./probe_name.js";
+import { contentOf, hintsOf, hrefOf, iconIn, isEditingHost, isField, labelOf, nameOf, roleOf } from "./probe_name.js";
+import { markPickers } from "./probe_picker.js";
+import { segmented, valueOfSegments } from "./probe_segments.js";
 import { chosenTextIn, selectBoxOf } from "./probe_select.js";
 import { pageIs, takeNotices } from "./probe_settle.js";
 import { hasArea, survey } from "./probe_survey.js";
@@ -33,9 +35,21 @@ let observations = 0;
  * @typedef {{at: number, from: number, count: number, drop: number}} Repeat
  */
 
+/**
+ * To keep autofill out, a sign-in form may be read-only until it has the focus.
+ * @param {HTMLInputElement} field
+ */
+function isLocked(field) {
+  if (!field.readOnly || /checkbox|radio/.test(field.type)) return false;
+  if (field.value || roleOf(field) === "combobox") return true;
+  return !/readonly/i.test(field.getAttribute("onfocus") ?? "") && !(field.form ?? document).querySelector("input[type=password]");
+}
+
 /** @param {Element} element */
 export function typeOf(element) {
-  if (element instanceof HTMLInputElement) return element.readOnly && !/checkbox|radio/.test(element.type) ? "" : element.type;
+  if (segmented.has(element) && !element.matches("[type=password]")) return "text";
+  if (element instanceof HTMLInputElement) return isLocked(element) ? "" : element.type;
+  if (element.role === "slider" && element.matches("[aria-valuenow][tabindex='0']")) return "range";
   if (element instanceof HTMLButtonElement) return element.form ? element.type : "";
   if (element instanceof HTMLTextAreaElement) return element.readOnly ? "" : "textarea";
   if (element instanceof HTMLSelectElement) return "select";
@@ -57,10 +71,14 @@ export function valueOf(element) {
     if (element.type === "file") return tidy(element.files?.[0]?.name);
     if (/^(checkbox|radio|submit|button|reset|image)$/.test(element.type)) return "";
   }
-  if (isField(element) && !element.value && element.matches("[role=combobox][readonly]")) return chosenTextIn(selectBoxOf(element));
+  const segments = segmented.get(element);
+  if (segments) return valueOfSegments(segments);
+  if (isField(element) && !element.value && element.matches("[readonly]") && roleOf(element) === "combobox") {
+    return chosenTextIn(selectBoxOf(element));
+  }
   if (element.matches("[role=combobox]:has(label):has(input:is([inputmode=none], [readonly]))")) return chosenTextIn(element);
   if (isField(element)) return tidy(element.value, 200);
-  if (typeOf(element) === "editable" || roleOf(element) === "combobox") return tidy(contentOf(element), 200);
+  if (typeOf(element) === "editable" || roleOf(element) === "combobox" || labelOf(element)) return tidy(contentOf(element), 200);
   return tidy(element.getAttribute("aria-valuenow"));
 }
 
@@ -73,7 +91,8 @@ export function isChecked(element) {
 
 /** @param {Element} element */
 export function formOf(element) {
-  return isField(element) || element instanceof HTMLButtonElement ? element.form : null;
+  if (isField(element) || element instanceof HTMLButtonElement) return element.form;
+  return /^(combobox|textbox|slider|spinbutton|switch|checkbox|radio)$/.test(roleOf(element)) ? element.closest("form") : null;
 }
 
 /**
@@ -132,11 +151,11 @@ function linksBehind(element, folded) {
  * @param {Element | null} focused
  */
 function describe(candidate, { form, formNumber }, focused) {
-  const { element, surface, role, name, box, container, clipped, inView, folded } = candidate;
+  const { element, surface, role, name, box, container, clipped, inView, folded, inPicker } = candidate;
   const row = role === "pane" ? null : element.parentElement?.closest("tr, li, [role=row]");
   const hints = role === "item" && name || /[\p{L}\p{N}]{2}/u.test(name) ? "" : hintsOf(element);
   const description = {
-    role, name, container, hints,
+    role, name, container, hints, inPicker,
     icon: name === "" && role !== "pane" && iconIn(hints),
     unfolds: linksBehind(element, folded),
     type: typeOf(element),
@@ -248,6 +267,7 @@ export function observe(limits) {
   Object.assign(sheetsKnown, limits.hoverRules);
   const { candidates, text, gestures } = survey(limits.text);
   const { kept, isCut } = withinLimit(candidates, limits.controls);
+  markPickers(kept);
   observed = kept.map((candidate) => Object.assign(candidate, { name: candidate.name ?? nameOf(candidate.element, candidate.role) }));
   const scroller = mainScroller("y");
   return {

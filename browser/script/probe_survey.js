@@ -4,11 +4,12 @@
 import { areasOf, boxOfArea } from "./probe_area.js";
 import { withoutBackdropped } from "./probe_backdrop.js";
 import { hideDevTools, showsDebugger } from "./probe_devtools.js";
-import { childrenOf, isInView, scrolls, tidy } from "./probe_dom.js";
+import { childrenOf, isInView, nearest, scrolls, tidy } from "./probe_dom.js";
 import { answersOf, assignGestures, dragHandle, findGestures, isClick, listeners } from "./probe_gestures.js";
 import { findHoverTriggers } from "./probe_hover.js";
 import { landmarkOf, roleOf } from "./probe_name.js";
 import { findUnchangedRows, isLongList, keepRow, restingContent, rowsWereWrong } from "./probe_rows.js";
+import { joinSegments } from "./probe_segments.js";
 /** @import { Sensitive } from "./probe_gestures.js" */
 /** @import { Told } from "./probe_observe.js" */
 
@@ -26,6 +27,7 @@ import { findUnchangedRows, isLongList, keepRow, restingContent, rowsWereWrong }
  * @property {Element} [folded] the hidden element that follows it, such as its submenu
  * @property {string[]} [gestures] see probe_gestures.js
  * @property {string} [name]
+ * @property {string} [inPicker] see probe_picker.js
  * @property {Told} [told] see probe_observe.js
  */
 
@@ -177,7 +179,7 @@ export function survey(maxText, trusting = true) {
 
   /**
    * A styled checkbox, radio or file input is often hidden behind its label,
-   * and a code editor's field behind the text that it draws.
+   * and the field of a code editor or a list behind the text that it draws.
    * @param {Element} element
    * @param {string} role
    * @param {Surroundings} around
@@ -185,6 +187,10 @@ export function survey(maxText, trusting = true) {
   function offerByLabel(element, role, around) {
     const editor = element instanceof HTMLTextAreaElement && element.closest(".CodeMirror, .monaco-editor, .ace_editor");
     if (editor) return offer(element, role, { ...around, clip: null, pane: null }, editor);
+    if (role === "combobox" && element instanceof HTMLInputElement && element.checkVisibility({ visibilityProperty: true })) {
+      const box = nearest(element.parentElement, (outer) => hasArea(outer.getBoundingClientRect()));
+      return box !== null && box.clientHeight < 100 && !roleOf(box) && !box.closest("[role=combobox]") && offer(element, role, around, box);
+    }
     if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return false;
     const label = [...(element.labels ?? [])].find((each) => each.checkVisibility({ visibilityProperty: true }));
     return label ? offer(element, role, around, label) : false;
@@ -200,7 +206,9 @@ export function survey(maxText, trusting = true) {
     const outer = candidates[index];
     const count = candidates.length - index - 1;
     const filled = () => count <= 50 && outer.letters <= candidates.slice(index + 1).reduce((sum, inner) => sum + inner.letters, 0);
-    if (outer.role !== "clickable") {
+    if (outer.role === "combobox" && candidates[index + 1]?.element.matches("input[role=combobox]:read-write:not([inputmode=none])")) {
+      candidates.splice(index, 1); // the field in it does all that it does
+    } else if (outer.role !== "clickable") {
       // A tab or menu item that wraps a link is one control.
       if (count === 1 && outer.role !== "draggable" && outer.letters > 0 &&
         filled()) outer.surface = candidates.splice(index + 1)[0].surface;
@@ -326,6 +334,8 @@ export function survey(maxText, trusting = true) {
   }
 
   hideDevTools();
+  // Flutter draws on a canvas, and makes elements for its controls only once this switch for screen readers is pressed.
+  document.querySelector("flt-semantics-placeholder")?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   findUnchangedRows(trusting);
   findGestures();
   if (document.documentElement) {
@@ -335,6 +345,6 @@ export function survey(maxText, trusting = true) {
   if (rowsWereWrong) return survey(maxText, false);
   const lines = pieces.join("").split("\n").map((line) => tidy(line, maxText).replace(/( \|)+$|^(\| ?)+/g, ""));
   const { items, ofPage } = assignGestures(candidates, sensitive, (element, around) => candidateFor(element, "item", around, element));
-  return { candidates: showsDebugger() ? [] : withoutBackdropped([...candidates, ...items]),
+  return { candidates: showsDebugger() ? [] : withoutBackdropped([...joinSegments(candidates), ...items]),
     gestures: ofPage, text: lines.filter(Boolean).join("\n").slice(0, maxText).toWellFormed() };
 }

@@ -146,6 +146,7 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 		Since:             settings.Since,
 		Workers:           settings.Workers,
 		Seed:              int64(settings.Seed),
+		Fresh:             settings.Fresh,
 		MaxModelSteps:     settings.MaxModelSteps,
 		MaxElements:       settings.MaxElements,
 		MaxNudges:         cmp.Or(settings.MaxNudges, -1), // here 0 means none

@@ -91,6 +91,7 @@ type Settings struct {
 	MaxSteps, MaxModelSteps int
 	MaxElements, MaxNudges  int
 	Workers, Seed           int
+	Fresh                   bool
 	Shard                   journal.Shard
 	Only                    []string
 	Since                   string
@@ -242,6 +243,7 @@ func (s *Settings) table() []setting {
 			usual: "50", forScan: "30", help: "most model steps; as a flag, also the explorer's"},
 		{name: "workers", variable: "WORKERS", field: count(&s.Workers, 0), help: "browser contexts that explore at once; 0 suits the machine"},
 		{name: "seed", variable: "SEED", field: seed(&s.Seed), help: "repeat the explorer's choices, with one worker"},
+		{name: "fresh", variable: "FRESH", field: toggle(&s.Fresh), help: "ignore what earlier scans learned of the app"},
 		{name: onlyName, variable: "ONLY", field: repeated(&s.Only, "PATH"), ofApp: true,
 			help: "keep to these pages; * stands for anything; repeatable"},
 		{name: sinceName, field: text(&s.Since, "REF"), ofApp: true, help: "go first to the code that differs from this git revision"},
@@ -401,11 +403,11 @@ func (s setting) appliesTo(command Command) bool {
 	if isVerifys(s.name) {
 		return command == Verify
 	}
-	if command == Verify && slices.Contains([]string{"task", "workers", "seed", "shard"}, s.name) {
+	if command == Verify && slices.Contains([]string{"task", "workers", "seed", "fresh", "shard"}, s.name) {
 		return false
 	}
 	if command == Recheck && (strings.HasPrefix(s.variable, "VLM_") || slices.Contains([]string{
-		"task", "persona", "extra-instructions", "no-model", "mode", maxStepsName, "workers", "seed", "shard", "baseline",
+		"task", "persona", "extra-instructions", "no-model", "mode", maxStepsName, "workers", "seed", "fresh", "shard", "baseline",
 	}, s.name)) {
 		return false
 	}

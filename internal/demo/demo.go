@@ -76,5 +76,6 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNotFound)
 		return
 	}
+	w.Header().Set("Cache-Control", "max-age=600")
 	http.ServeFileFS(w, r, files, name)
 }

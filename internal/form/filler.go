@@ -24,11 +24,10 @@ type Filler struct {
 	// handled holds the fields that have been seen to since the form was last sent.
 	handled map[string]bool
 	typed   map[string]string
-	// unopened is the page before a custom list was opened, and list is where that is.
-	unopened       *page.Page
-	list           page.Box
-	isSent         bool
-	sends, actions int
+	picker  picker
+	// hasLeft is set once the last field has been left by Tab.
+	isSent, hasLeft bool
+	sends, actions  int
 
 	// Refusal is what the form had against the last try, or empty if it took it.
 	Refusal string
@@ -41,11 +40,11 @@ func (f Form) Fill(trial Trial, notes *Notes) *Filler {
 
 // Next returns the action to take on the page, or false when the trial is over.
 func (f *Filler) Next(current *page.Page) (page.Action, bool) {
-	if option, found := f.offeredOption(current); found {
-		return page.Action{Kind: page.Click, On: option.Target()}, true
+	if action, found := f.pick(current); found {
+		return action, true
 	}
 	f.actions++
-	if f.actions > maxActions || !f.locate(current) || f.isSent && !f.correct(current) {
+	if f.actions > maxActions || f.isNeedless() || !f.locate(current) || f.isSent && !f.correct(current) {
 		return page.Action{}, false
 	}
 	for _, field := range f.form.Fields {
@@ -56,9 +55,22 @@ func (f *Filler) Next(current *page.Page) (page.Action, bool) {
 			}
 		}
 	}
-	f.isSent = true
+	if field, found := f.fieldToLeave(); found {
+		f.hasLeft = true
+		return page.Action{Kind: page.Key, On: field.Target(), Text: "Tab"}, true
+	}
+	f.isSent, f.hasLeft = true, false
 	f.sends++
 	return f.send(current)
+}
+
+// fieldToLeave finds the field with the focus if the button is disabled, since a form may check a field only once it is left.
+func (f *Filler) fieldToLeave() (page.Control, bool) {
+	i := slices.IndexFunc(f.form.Fields, func(c page.Control) bool { return c.Focused && c.Editable() })
+	if i < 0 || f.hasLeft || !f.trial.IsValid() || !f.isBarred() {
+		return page.Control{}, false
+	}
+	return f.form.Fields[i], true
 }
 
 func (f *Filler) isThorough() bool { return f.notes.thorough || f.trial.Own.IsVaried }
@@ -154,9 +166,9 @@ func (f *Filler) fill(field page.Control, current *page.Page) (page.Action, bool
 	}
 	action.Kind = page.Click
 	if isPrompting.MatchString(field.Value) {
-		f.unopened, f.list = current, field.Box
+		f.picker.unopened, f.picker.field = current, field
 	}
-	return action, f.unopened != nil
+	return action, f.picker.unopened != nil
 }
 
 func (f *Filler) choose(list page.Control, odd string, isOdd bool) (page.Action, bool) {
@@ -224,40 +236,10 @@ func (f *Filler) write(field page.Control, current *page.Page) (page.Action, boo
 		return page.Action{}, false
 	}
 	f.typed[id] = value
-	if field.Role == "combobox" && !isOdd {
-		f.unopened, f.list = current, field.Box
+	if !isOdd && !f.trial.Untouched {
+		f.picker.unopened, f.picker.field = current, field
 	}
 	return page.Action{Kind: page.Type, On: field.Target(), Text: value}, true
-}
-
-// offeredOption picks from the custom list that the last action opened.
-func (f *Filler) offeredOption(current *page.Page) (page.Control, bool) {
-	before := f.unopened
-	f.unopened = nil
-	if before == nil {
-		return page.Control{}, false
-	}
-	known := map[page.Locator]bool{}
-	for _, control := range before.Controls {
-		known[control.Locator] = true
-	}
-	var options []page.Control
-	var names []string
-	for _, control := range current.Controls {
-		isOption := control.Role == "option" || control.Role == "menuitem" ||
-			control.Role == page.RoleClickable && control.Box.Y >= f.list.Y+f.list.Height
-		if isOption && !known[control.Locator] && !control.Disabled && control.Forbidden == "" && !isPrompting.MatchString(control.Name) {
-			options, names = append(options, control), append(names, control.Name)
-		}
-	}
-	i := f.trial.Own.prefers(names)
-	if i < 0 {
-		i = slices.IndexFunc(names, func(name string) bool { return !guard.Marks.MatchString(name) })
-	}
-	if i < 0 {
-		return page.Control{}, false
-	}
-	return options[i], true
 }
 
 func (f *Filler) send(current *page.Page) (page.Action, bool) {

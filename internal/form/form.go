@@ -35,7 +35,7 @@ var (
 // Find lists the page's forms in document order.
 func Find(page *page.Page) []Form {
 	var forms []Form
-	for rest := page.Controls; len(rest) > 0; {
+	for rest := outsidePickers(page.Controls); len(rest) > 0; {
 		var form Form
 		switch first := rest[0]; {
 		case first.Form != 0:
@@ -51,6 +51,14 @@ func Find(page *page.Page) []Form {
 		}
 	}
 	return forms
+}
+
+// outsidePickers leaves out what an open list or calendar has put among a form's fields and buttons.
+func outsidePickers(controls []page.Control) []page.Control {
+	if !slices.ContainsFunc(controls, func(c page.Control) bool { return c.InPicker != "" }) {
+		return controls
+	}
+	return page.Where(controls, func(c page.Control) bool { return c.InPicker == "" })
 }
 
 // declared takes a <form> off the front. Custom widgets between its members belong to it too.

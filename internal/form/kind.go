@@ -58,7 +58,10 @@ var kindsByLabel = []struct {
 	{lazyregexp.New(`street|address`), "1 Sample Street"},
 }
 
-var asksForDate = lazyregexp.New(`(?i)^((select|pick|choose|start|end)( a)? date|datum (aus)?wählen)$`)
+var (
+	asksForDate = lazyregexp.New(`(?i)^((select|pick|choose|start|end)( a)? date|datum (aus)?wählen)$`)
+	asksForTime = lazyregexp.New(`(?i)^(select|pick|choose|start|end)( a)? time$`)
+)
 
 // labelOf is all that names the field, in lower case.
 func labelOf(field page.Control) string {
@@ -69,6 +72,17 @@ func kindOf(field page.Control) kind {
 	if known, found := kindsByType[field.Type]; found {
 		return known
 	}
+	switch format := field.Facts.Placeholder; {
+	case field.Facts.Segments == 0:
+	case format == "":
+		return number
+	case strings.Contains(format, "YYYY") && strings.Contains(format, "mm"):
+		return kindsByType["datetime-local"]
+	case strings.Contains(format, "mm"):
+		return kindsByType["time"]
+	default:
+		return date
+	}
 	if field.Role == "spinbutton" && field.Editable() {
 		return number
 	}
@@ -78,6 +92,9 @@ func kindOf(field page.Control) kind {
 	if !field.Editable() {
 		return ""
 	}
+	if field.Facts.HasCalendar || strings.Contains(strings.ToLower(dateMask.FindString(field.Facts.Placeholder)), "dd") {
+		return date
+	}
 	label := labelOf(field)
 	for _, entry := range kindsByLabel {
 		if entry.label.MatchString(label) {
@@ -86,6 +103,9 @@ func kindOf(field page.Control) kind {
 	}
 	if asksForDate.MatchString(field.Facts.Placeholder) {
 		return date
+	}
+	if asksForTime.MatchString(field.Facts.Placeholder) {
+		return kindsByType["time"]
 	}
 	if known, found := kindsByType[field.Facts.InputMode]; found {
 		return known

@@ -17,6 +17,7 @@ type Notes struct {
 	quiet string
 	// thorough is set once the form has refused what was optional being left out.
 	thorough bool
+	lessons  []Lesson
 }
 
 // NewNotes starts on a form that has not been touched.
@@ -129,7 +130,7 @@ func (n *Notes) learn(form Form, complaints []complaint) (learned bool) {
 			field = form.original(field)
 			if n.of(field).read(said.text) {
 				delete(n.given, ID(field))
-				learned = true
+				n.lessons, learned = append(n.lessons, Lesson{said.text, []string{ID(field)}}), true
 			}
 		}
 	}
@@ -137,7 +138,7 @@ func (n *Notes) learn(form Form, complaints []complaint) (learned bool) {
 		return learned
 	}
 	// The messages were no help, so take the form's own examples, and leave nothing out.
-	n.thorough = true
+	n.thorough, n.lessons = true, append(n.lessons, Lesson{})
 	for _, field := range form.Fields {
 		if example := exampleIn(field.Facts.Placeholder); example != "" && field.Editable() && n.of(field).example == "" {
 			n.of(field).example, learned = example, true

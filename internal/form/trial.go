@@ -59,8 +59,8 @@ func (f Form) Trials() []Trial {
 		case field.Disabled || field.Forbidden != "" || f.identifies(field):
 		case !field.Editable():
 			columns = append(columns, f.choices(field))
-		case field.Facts.Pattern != "" || kind == password:
-		case kind == number || kind == date && field.Type == "date" || kind == email:
+		case field.Facts.Pattern != "" || kind == password || field.Facts.Segments > 0 && kind == number:
+		case kind == number || kind == date && (field.Type == "date" || field.Facts.Segments > 0) || kind == email:
 			columns = append(columns, f.limits(field))
 		case kind == query || IsMadeUp(string(kind)):
 			texts = append(texts, field)
@@ -125,7 +125,7 @@ func (f Form) limits(field page.Control) (trials []Trial) {
 	if field.Type == "range" && facts.Max == "" {
 		edges = append(edges, edge{"the most allowed", "100"})
 	}
-	if field.Type == "text" {
+	if field.Type == "text" && facts.Segments == 0 {
 		edges = append(edges, edge{"a word", "many"})
 	}
 	for _, odd := range edges {
@@ -165,11 +165,13 @@ func (f Form) choices(field page.Control) (trials []Trial) {
 }
 
 // OptionsToTry returns all options of a short native list, and a sample of a long one.
-func OptionsToTry(list page.Control) []string {
+func OptionsToTry(list page.Control) []string { return SampleOf(list.Options) }
+
+// SampleOf returns all of a few options, and the first two, the middle and the last of many.
+func SampleOf[Option any](options []Option) []Option {
 	const short = 8
-	options := list.Options
 	if n := len(options); n > short {
-		options = []string{options[0], options[1], options[n/2], options[n-1]}
+		options = []Option{options[0], options[1], options[n/2], options[n-1]}
 	}
 	return options
 }

@@ -35,8 +35,11 @@ func (w wants) valueFor(field page.Control) string {
 		}
 	case w.kind == number && w.minLength <= 1:
 		value = w.number(field)
-	case strings.HasPrefix(string(w.kind), "2030-"), field.Type == "time":
+	case strings.HasPrefix(string(w.kind), "2030-"), w.kind == kindsByType["time"]:
 		value = w.moment(field)
+		if field.Facts.Segments > 0 {
+			value = page.DateAs(value, field.Facts.Placeholder)
+		}
 	default:
 		value = w.text()
 	}

@@ -21,6 +21,7 @@ type wants struct {
 	alphabet    string
 	needsSymbol bool
 	isPast      bool
+	hasCalendar bool
 	// isNumeric is set once the form has asked for digits.
 	isNumeric    bool
 	timesRefused int
@@ -29,7 +30,7 @@ type wants struct {
 func wantsOf(field page.Control) wants {
 	facts := field.Facts
 	w := wants{kind: kindOf(field), minLength: facts.MinLength, maxLength: facts.MaxLength, min: facts.Min, max: facts.Max}
-	if field.Type == "text" || field.Type == "tel" {
+	if (field.Type == "text" || field.Type == "tel") && facts.Segments == 0 {
 		if mask := wholeMask.FindString(facts.Placeholder); mask != "" {
 			w.example = fillMask(mask)
 		}

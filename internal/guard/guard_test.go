@@ -142,6 +142,9 @@ func TestForbids(t *testing.T) {
 	}{
 		{guard.Control{Label: "Save"}, false, false},
 		{guard.Control{Label: "Refund policy"}, false, false},
+		{link("Shop the collection", "/shop"), false, false},
+		{link("Nuke the cache", "/nuke"), true, false},
+		{link("Visit this place", "/places/3/visit"), true, false},
 		{guard.Control{Label: "Mapa del sitio"}, false, false},
 		{guard.Control{Label: "Del"}, true, false},
 		{guard.Control{Label: "Payments"}, false, false},

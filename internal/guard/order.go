@@ -23,6 +23,9 @@ var (
 		"preview|review|overview|summary|detail|info|profile|history|log|dashboard|board|timeline|calendar|map|chart|graph|report|help|home|main|general",
 		"download|export|print|pdf|csv|json|raw|source|code|diff|blame|tree|wiki|invoice|receipt|contact|message|reply|write|how|why|what|all|next|previous")
 
+	// sectionVerbs invite a visitor into the part of a site that is named after them: "Shop the collection", /shop.
+	sectionVerbs = newVocabulary("shop|tour|visit|study|listen")
+
 	// nounEnding matches plurals and the endings that make nouns.
 	nounEnding = regexp.MustCompile(`([^s]s|ion|ment|ing|ity|ory|ness|ance|ence|age|ure|ed)$`)
 	// afterVerb matches what follows a verb and no noun: "Empty the queue", "Run now".
@@ -51,7 +54,7 @@ func mayBeOrder(text string, u *url.URL, inMenu bool) bool {
 		return false
 	}
 	at := slices.IndexFunc(parts, func(part string) bool { return startsWith(words(part), verb) })
-	if at < 0 {
+	if at < 0 || len(parts) == 1 && sectionVerbs.has(parts[0]) && len(words(parts[0])) == 1 {
 		return false
 	}
 	isLast := all(parts[at+1:], isIdentifier)

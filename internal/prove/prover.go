@@ -29,6 +29,10 @@ type Options struct {
 	CanReset bool
 	// Resumable has suspicions recorded too, for Prover.Recall.
 	Resumable bool
+	// IsRushed, if set, has trifles wait while it reports true. It must not wait for the prover.
+	IsRushed func() bool
+	// Pool, if set, is shared with the provers of a group.
+	Pool *Pool
 	// Log, if set, is told why a suspicion came to nothing.
 	Log *slog.Logger
 }
@@ -198,7 +202,7 @@ func (p *Prover) Resume() {
 func (p *Prover) pursue(ctx context.Context, c *cause) error {
 	q, began := c.inquiry, time.Now()
 	before := q.trial()
-	err := q.advance(ctx, p.play)
+	err := p.options.Pool.advance(ctx, p, q)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -12,11 +12,17 @@ import (
 // Work proves until nothing is left and Explored has been called. Several
 // goroutines may work at once.
 func (p *Prover) Work(ctx context.Context) error {
+	const whileRushed = time.Second
+	defer p.options.Pool.leave(p)
 	for {
+		isRushed, settled := p.options.IsRushed != nil && p.options.IsRushed(), p.options.Pool.changes()
 		p.mu.Lock()
 		rest := time.Until(p.restUntil)
+		if isRushed {
+			rest = max(rest, whileRushed)
+		}
 		c, changed := p.take(p.explored || rest <= 0 && p.busy == 0), p.changed
-		finished := c == nil && p.explored && p.busy == 0
+		finished := c == nil && p.explored && p.busy == 0 && len(p.waiting) == 0
 		p.mu.Unlock()
 		switch {
 		case finished:
@@ -31,6 +37,7 @@ func (p *Prover) Work(ctx context.Context) error {
 		}
 		select {
 		case <-changed:
+		case <-settled:
 		case <-time.After(rest):
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -83,7 +90,7 @@ func (p *Prover) take(trifles bool) *cause {
 			break
 		}
 		switch {
-		case q.phase == cleaning && (!p.explored || p.busy > 0), q.canWait() && !trifles:
+		case q.phase == cleaning && (!p.explored || p.busy > 0), q.canWait() && !trifles, p.options.Pool.isOthers(q, p):
 		case best == nil || q.precedes(best.inquiry):
 			best = c
 		}
@@ -91,6 +98,7 @@ func (p *Prover) take(trifles bool) *cause {
 	if best != nil {
 		p.waiting = slices.DeleteFunc(p.waiting, func(c *cause) bool { return c == best })
 		p.busy++
+		p.options.Pool.claim(best.inquiry, p)
 	}
 	return best
 }

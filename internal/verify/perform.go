@@ -65,6 +65,9 @@ func (p *Planner) fit(action script.Action) fitting {
 		focused >= 0 {
 		match.Controls = match.Controls[focused : focused+1]
 	}
+	if fields := page.Where(match.Controls, suiting(page.Type)); action.Kind == page.Select && len(fields) > 0 {
+		match.Controls = fields // and not their labels, which may take a click too
+	}
 	// A saved script has the names that the page had, so one that is only alike has changed.
 	if match.Partly && p.replayed {
 		match.Controls = nil
@@ -152,6 +155,11 @@ func (p *Planner) perform(ctx context.Context, step script.Step, sentence string
 	if action.On.Loose && hasModel && (f.problem != "" || f.partly) {
 		return p.pursue(ctx, step.Words)
 	}
+	if f.control.Disabled {
+		if err := p.leaveField(ctx, sentence); err != nil {
+			return err
+		}
+	}
 	err := p.seek(ctx, cmp.Or(action.On.String(), "the page"), func() bool {
 		f = p.fit(action)
 		return f.problem == "" && !f.control.Disabled
@@ -169,6 +177,15 @@ func (p *Planner) perform(ctx context.Context, step script.Step, sentence string
 		return undecided("The step `%s` does not fit: %s. Correct the step, or run with a model, which may mend it.", action, f.problem)
 	}
 	return p.carryOut(ctx, action, f, sentence)
+}
+
+// leaveField takes the focus from the field just typed into, as a click elsewhere would. Some forms enable their button only then.
+func (p *Planner) leaveField(ctx context.Context, sentence string) error {
+	typing := page.Where(p.scene.Page.Controls, func(c page.Control) bool { return c.Focused && c.Editable() })
+	if last := p.stage.last(); last == nil || last.action.Kind != page.Type || len(typing) == 0 {
+		return nil
+	}
+	return p.do(ctx, plan.Choice{Action: page.Action{Kind: page.Key, On: typing[0].Target(), Text: "Tab"}, Thought: sentence}, plan.ByScript)
 }
 
 // carryOut does an action of the script that fits the page.

@@ -113,6 +113,7 @@ func (a *auditor) claim(step Step) (audit browser.Audit, due bool) {
 	if !due {
 		return audit, false
 	}
+	isRushed := a.options.IsRushed != nil && a.options.IsRushed()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	controls := step.Page.Controls
@@ -124,11 +125,11 @@ func (a *auditor) claim(step Step) (audit browser.Audit, due bool) {
 			}
 		}
 		// Templates and dialogs come first.
-		if len(audit.Around) == 0 || !slices.ContainsFunc(audit.Around, isInDialog) && (len(a.owed) > 0 || !a.canAfford()) {
+		if len(audit.Around) == 0 || !slices.ContainsFunc(audit.Around, isInDialog) && (len(a.owed) > 0 || !a.canAfford(isRushed)) {
 			return audit, false
 		}
 	} else {
-		if !a.canAfford() {
+		if !a.canAfford(isRushed) {
 			a.owed[step.Template] = step.Page.URL
 			return audit, false
 		}
@@ -143,9 +144,9 @@ func (a *auditor) claim(step Step) (audit browser.Audit, due bool) {
 }
 
 // canAfford keeps axe-core to a share of the workers' time, once the first audits are made.
-func (a *auditor) canAfford() bool {
+func (a *auditor) canAfford(isRushed bool) bool {
 	const headStart, share = 2, 16
-	return a.atLeisure || a.audits < headStart || a.spent < time.Since(a.began)*time.Duration(max(a.options.Workers, 1))/share
+	return a.atLeisure || !isRushed && (a.audits < headStart || a.spent < time.Since(a.began)*time.Duration(max(a.options.Workers, 1))/share)
 }
 
 // rules is an audit with this run's choice of rules, if there are any.

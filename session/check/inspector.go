@@ -32,6 +32,8 @@ type Options struct {
 	Axe       string
 	Workers   int
 	AtLeisure bool
+	// IsRushed, if set, has it wait while it reports true.
+	IsRushed func() bool
 	// SkipSight and SkipStructure leave accessibility rules of that kind to
 	// another member of a group, and ContrastIsMeasured leaves contrast to the UX report.
 	SkipSight, SkipStructure, ContrastIsMeasured bool

@@ -20,6 +20,8 @@ type appMap struct {
 	onlyFiles map[string]bool
 	// aliases gives the scope of a template that is only a view of another.
 	aliases map[string]string
+	// queryRouted holds the path patterns whose query has chosen another screen.
+	queryRouted map[string]bool
 	// counts holds the number that a link's name had at first.
 	counts map[string]string
 	// serverRouted counts links that loaded a document, less those that a script handled.
@@ -31,7 +33,7 @@ type appMap struct {
 func newAppMap() appMap {
 	return appMap{
 		exits: exits{}, families: map[string]*family{}, pagesOf: map[string][]string{}, onlyFiles: map[string]bool{},
-		aliases: map[string]string{}, counts: map[string]string{}, notes: map[string]*form.Notes{},
+		queryRouted: map[string]bool{}, aliases: map[string]string{}, counts: map[string]string{}, notes: map[string]*form.Notes{},
 	}
 }
 

@@ -38,8 +38,8 @@ type Explorer struct {
 	lostRequest bool
 	// hasStored is set once the context's storage differs from a new one's.
 	hasStored bool
-	// inOtherLanguage is set once it has chosen another language, in which all that is known looks new.
-	inOtherLanguage bool
+	// isSpoiled is set once the whole app has changed in this context, as by another language, in which all that is known looks new.
+	isSpoiled bool
 
 	// task is in hand: first the journey to it, then its move, its stroll of many, or its probe.
 	task    *task
@@ -47,8 +47,11 @@ type Explorer struct {
 	move    *move
 	stroll  *stroll
 	probing *plan.Probing
-	// chosen is the action under way, or zero if another planner chose it.
-	chosen page.Action
+	// steps counts those that the task has taken.
+	steps   int
+	recheck *recheck
+	// chosen is the choice under way, or zero if another planner made it.
+	chosen plan.Choice
 
 	help                 helper
 	hasWaitedAtEnd, left bool
@@ -104,7 +107,7 @@ func (e *Explorer) putDown() {
 func (e *Explorer) Watch(turn plan.Turn) {
 	e.graph.mu.Lock()
 	defer e.graph.mu.Unlock()
-	e.chosen = page.Action{}
+	e.chosen = plan.Choice{}
 	e.learn(turn)
 }
 
@@ -125,7 +128,11 @@ func (e *Explorer) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error
 	if err == nil && ctx.Err() == nil { // the checks of a step that was cut short are not done
 		err = g.saver.saveNews()
 	}
-	e.chosen = choice.Action
+	if e.isSpoiled && choice.Action.Kind == page.Navigate && choice.Permit == nil {
+		choice.Afresh, e.isSpoiled, e.hasStored = true, false, false
+	}
+	e.chosen = choice
+	e.steps++
 	if choice.Model == nil {
 		choice.Model, e.help.lastCall = e.help.lastCall, nil
 	}
@@ -169,19 +176,35 @@ func (e *Explorer) choose(ctx context.Context, turn plan.Turn) (plan.Choice, err
 			if address := g.nextEntrance(); address != "" {
 				return plan.Choice{Action: page.Action{Kind: page.Navigate, Text: address}, Thought: "a page to explore from"}, nil
 			}
-		case e.takeTask():
-		case !e.hasWaitedAtEnd && e.screen != nil:
-			e.hasWaitedAtEnd = true
-			return plan.Choice{Action: page.Action{Kind: page.Wait}, Thought: "for anything that comes late"}, nil
-		case g.busy > 1:
-			if err := g.await(ctx); err != nil {
-				return plan.Choice{}, err
-			}
 		default:
-			e.leave()
-			return plan.Choice{Stop: journal.Completed, Thought: g.verdict()}, nil
+			if choice, isChosen, err := e.turnToNext(ctx, turn); isChosen || err != nil {
+				return choice, err
+			}
 		}
 	}
+}
+
+// turnToNext is for an explorer with nothing in hand. It may only take a task, or wait for one.
+func (e *Explorer) turnToNext(ctx context.Context, turn plan.Turn) (_ plan.Choice, isChosen bool, _ error) {
+	g := e.graph
+	if choice, isChosen := e.continueRecheck(turn); isChosen {
+		return choice, true, nil
+	}
+	if choice, isChosen := e.recalledScreen(); isChosen {
+		return choice, true, nil
+	}
+	switch {
+	case e.takeTask():
+	case !e.hasWaitedAtEnd && e.screen != nil:
+		e.hasWaitedAtEnd = true
+		return plan.Choice{Action: page.Action{Kind: page.Wait}, Thought: "for anything that comes late"}, true, nil
+	case g.busy > 1:
+		return plan.Choice{}, false, g.await(ctx)
+	default:
+		e.leave()
+		return plan.Choice{Stop: journal.Completed, Thought: g.verdict()}, true, nil
+	}
+	return plan.Choice{}, false, nil
 }
 
 // reloadsThrottled reports whether to ask again for a page that met a 429 as it opened. The guard keeps the pause that the app asked for.
@@ -202,7 +225,7 @@ func (e *Explorer) reloadsThrottled(last journal.Step) bool {
 }
 
 func (e *Explorer) isFresh() bool {
-	return e.screen != nil && !e.lostRequest && e.wandered < maxWandering
+	return e.screen != nil && !e.lostRequest && !e.isSpoiled && e.wandered < maxWandering
 }
 
 func (e *Explorer) takeTask() bool {
@@ -215,7 +238,9 @@ func (e *Explorer) takeTask() bool {
 		return false
 	}
 	g.remove(t)
-	e.task = t
+	g.ranking.noteTaken(t)
+	g.options.Claims.take(t, g)
+	e.task, e.steps = t, 0
 	if t.place != nil {
 		t.place.size = len(t.place.unseen) // what has shown elsewhere is no sign of being back
 	}
@@ -226,14 +251,14 @@ func (e *Explorer) takeTask() bool {
 		g.ofSame.of(t.link.namesake).tries++
 	}
 	g.ranking.effort[t.area]++
-	if t.setsLanguage {
+	if g.ranking.setsLanguage(t) {
 		g.ofSame.of(languageTries).tries++
 	}
 	switch {
 	case t.probe != nil && t.probe.From != "":
-		e.inOtherLanguage, e.probing = false, t.probe.Begin()
-	case e.inOtherLanguage:
-		e.inOtherLanguage, e.journey = false, &journey{attempts: []attempt{{path: t.route.around, afresh: true}}}
+		e.probing = t.probe.Begin()
+	case e.isSpoiled:
+		e.journey = &journey{attempts: []attempt{{path: t.route.around}}}
 	case t.link != nil && !t.isRetried && (g.app.isServerRouted() && (!isHere || e.lostRequest) || e.screen == nil && t.isPlainLink()):
 		// Where the server does the routing, or a page must be loaded anyway, opening a link's address saves the way to the link.
 		e.begin(t.offer)
@@ -324,12 +349,13 @@ func (e *Explorer) arrive(o offer) {
 
 // learn takes in what the last action led to.
 func (e *Explorer) learn(turn plan.Turn) {
-	g, current, before, action := e.graph, turn.Page, e.screen, e.chosen
+	g, current, before, action := e.graph, turn.Page, e.screen, e.chosen.Action
 	if action.Kind == "" {
 		action = turn.Last.Action
 	}
 	e.screen = nil
-	if current != nil && strings.HasPrefix(current.URL, "http") {
+	templates := len(g.app.pagesOf)
+	if current != nil && strings.HasPrefix(current.URL, "http") && !e.chosen.IsStale(turn.Last.State, turn.Last.Events) {
 		e.screen = g.survey(current, before)
 		g.recounts(e.screen)
 		e.screen.addProbes(turn.Probes)
@@ -353,17 +379,26 @@ func (e *Explorer) learn(turn plan.Turn) {
 	e.retrace(action, turn.Last, before)
 	g.visited(s.address)
 	novel := 0
-	e.inOtherLanguage = e.inOtherLanguage || e.move != nil && e.move.setsLanguage
+	if m := e.move; m != nil && m.actions > 0 && (m.setsLanguage || before != nil && s.rewordsApp(before)) {
+		e.isSpoiled, g.ofAlike.of(m.alikeKey).rewordsApp = true, m.class != following && !m.setsLanguage
+	}
 	isRefusedSignIn := e.move != nil && e.move.isSignIn() && s.hasSignIn()
 	if isRefusedSignIn && action.Kind != page.Type {
 		e.here = routeTo(current.URL) // so that no way back repeats it
 	}
 	if (current.Status < http.StatusBadRequest || turn.Last.N == 0) &&
-		!isRefusedSignIn && !e.inOtherLanguage && !e.isInFlow() && len(e.here.direct.hops) <= maxHops {
+		!isRefusedSignIn && !e.isSpoiled && !e.isInFlow() && len(e.here.direct.hops) <= maxHops {
 		looks := len(g.ofAlike)
 		novel = g.add(s, e.here)
 		if e.stroll != nil && len(g.ofAlike) == looks {
 			novel = 0 // more rows of a list would keep a stroll going for ever
+		}
+		isNewScreen, hasNews := len(g.app.pagesOf) > templates, g.payoff.hasNews(s, turn)
+		if isNewScreen {
+			g.recall.noteScreen(s, turn.Last, e.here)
+		}
+		if m := e.move; m != nil {
+			m.hasPaid, m.openedScreen = m.hasPaid || hasNews || isNewScreen, m.openedScreen || isNewScreen
 		}
 	}
 	e.move.note(action, turn.Last, before, s, novel)

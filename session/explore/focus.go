@@ -111,10 +111,7 @@ func (g *Graph) Unmet() []string {
 func (g *Graph) Rerank() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, t := range slices.Clone(g.frontier) {
-		g.remove(t)
-		g.push(t)
-	}
+	g.rerank()
 }
 
 // dropExcluded takes off the frontier what was only a way in.

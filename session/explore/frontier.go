@@ -22,6 +22,9 @@ type task struct {
 	address, area string
 	// home is the scope of that page, even for a menu's control.
 	home string
+	// widget is as widgetOf gives it, and earlier is what came of it in an earlier scan.
+	widget  string
+	earlier outcome
 	// round counts the earlier strolls on its page, or the earlier trials of its form.
 	round      int
 	isHarmful  bool
@@ -83,6 +86,14 @@ func (g *Graph) remove(t *task) {
 	g.progress.count(t.tally, -1)
 }
 
+// rerank is for when scores have risen.
+func (g *Graph) rerank() {
+	for _, t := range g.frontier {
+		t.score = g.ranking.score(t)
+	}
+	heap.Init(&g.frontier)
+}
+
 func (g *Graph) drop(t *task, reason string) {
 	g.remove(t)
 	g.giveUp(t, reason)
@@ -127,6 +138,9 @@ func (g *Graph) best(e *Explorer) *task {
 		}
 		if t.isFar && bonus != atHandBonus || t.isHarmful && !t.isOnOwnData() && len(t.route.direct.hops) == 0 {
 			return
+		}
+		if bonus == atHandBonus && g.ranking.effort[t.area] < tasksInGlance && g.ranking.stageOf(t) == mainFlow {
+			bonus += min(glance, g.ranking.headStart(t))
 		}
 		if score := g.ranking.score(t) + bonus; score > lead || score == lead && t.order > best.order {
 			best, lead = t, score

@@ -1,11 +1,13 @@
 package explore
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/peruse/peruse/internal/form"
+	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/page"
 )
 
@@ -16,6 +18,44 @@ var (
 	// isLoading matches a page that says that more is to come.
 	isLoading = regexp.MustCompile(`(?im)^.{0,30}\b(loading|please wait|one moment)\b.{0,30}$`)
 )
+
+// addPicker offers an open list or calendar as one thing: a sample of its options, or a day and a way on.
+func (s *screen) addPicker() {
+	parts := map[page.PickerPart][]*page.Control{}
+	for i, control := range s.page.Controls {
+		if control.InPicker != "" && control.Forbidden == "" && !control.Disabled && !s.leadsAway(control) &&
+			!guard.Marks.MatchString(control.Name) {
+			parts[control.InPicker] = append(parts[control.InPicker], &s.page.Controls[i])
+		}
+	}
+	add := func(class class, key string, control *page.Control) {
+		s.add(offer{class: class, sameKey: control.Shape + key, alikeKey: control.Shape, scope: s.scope, control: control, action: click(control)})
+	}
+	owner := ""
+	if i := slices.IndexFunc(s.page.Controls, func(c page.Control) bool { return c.InPicker == "" && (c.Expanded || c.Focused) }); i >= 0 {
+		owner = s.page.Controls[i].Shape + lastingName(s.page.Controls[i])
+	}
+	options := parts[page.PickerOption]
+	sample := form.SampleOf(options)
+	for i, option := range sample {
+		key := lastingName(*option)
+		if len(sample) < len(options) { // what a long list draws changes as it is scrolled or searched
+			key = fmt.Sprint(owner, i)
+		}
+		add(operating, key, option)
+	}
+	if left := len(options) - len(sample); left > 0 {
+		s.passedOver = append(s.passedOver, passedOver{s.template + options[0].Shape, options[0].String(), likeOthers, left})
+	}
+	if days := parts[page.PickerDay]; len(days) > 0 {
+		add(operating, owner, days[len(days)/2])
+	}
+	for _, part := range parts[page.PickerOther] {
+		if isArrow := stepsOn.MatchString(part.Name) || stepsOn.MatchString(part.Icon); isArrow && len(parts[page.PickerDay]) > 0 {
+			add(operating, lastingName(*part), part)
+		}
+	}
+}
 
 // addControl offers each way of using a control.
 func (s *screen) addControl(base offer) {
@@ -37,6 +77,8 @@ func (s *screen) addControl(base offer) {
 	switch {
 	case s.leadsAway(*control), control.Role == page.RoleItem:
 	case control.Href == s.address && !strings.Contains(control.Href, "#"): // it only reloads the page
+	case s.isFaceOfList(*control):
+		return
 	case control.Editable(): // it is filled in with its form
 	case control.Role == page.RolePane:
 		add(operating, page.Action{Kind: page.Scroll, On: on, Text: "bottom"})
@@ -60,6 +102,17 @@ func (s *screen) addControl(base offer) {
 	}
 }
 
+// isFaceOfList reports whether the control is the box that a kit draws over or around the field of a list.
+func (s *screen) isFaceOfList(face page.Control) bool {
+	const tallest = 100
+	beside := s.page.Controls[max(0, face.ID-3):min(face.ID+2, len(s.page.Controls))]
+	return face.Role == page.RoleClickable && face.Box.Height < tallest && slices.ContainsFunc(beside, func(list page.Control) bool {
+		field := list.Box.Rectangle()
+		shared := field.Intersect(face.Box.Rectangle())
+		return list.Role == "combobox" && 2*shared.Dx()*shared.Dy() > field.Dx()*field.Dy()
+	})
+}
+
 func (s *screen) gesturesOn(control page.Control, on page.Target) (actions []page.Action) {
 	gestures := control.Gestures
 	for _, gesture := range []struct {
@@ -78,6 +131,9 @@ func (s *screen) gesturesOn(control page.Control, on page.Target) (actions []pag
 		if to, found := s.dropFor(control); found {
 			actions = append(actions, page.Action{Kind: page.Drag, On: on, To: to.Target()})
 		}
+	}
+	if control.Role == "combobox" && !control.Editable() || control.Facts.HasCalendar || control.Facts.Segments > 0 {
+		return actions // its keys only go through its values
 	}
 	return append(actions, keysAndWheel(gestures, on, control.Editable() || control.Role == "button" || control.Role == "link")...)
 }
@@ -122,7 +178,9 @@ func (s *screen) addPageWide() {
 	if s.page.Below > 0 {
 		add(repeating, "scroll", page.Action{Kind: page.Scroll, Text: "bottom"})
 	}
-	hasPane := slices.ContainsFunc(s.page.Controls, func(c page.Control) bool { return c.Role == page.RolePane && !c.InMenu })
+	hasPane := slices.ContainsFunc(s.page.Controls, func(c page.Control) bool {
+		return c.Role == page.RolePane && !c.InMenu && c.InPicker == ""
+	})
 	if s.page.Below > s.page.Viewport.Height || hasPane {
 		add(repeating, "tour", page.Action{Kind: page.Scroll, Text: page.Through})
 	}

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"sync"
@@ -34,6 +35,10 @@ type Options struct {
 	// Record, if set, takes the records from which a Memory is made, and Memory is that of a scan to go on with.
 	Record func(journal.Record) error
 	Memory *Memory
+	// Map is what an earlier scan has left.
+	Map Map
+	// Claims, if set, are shared with the other members of a group.
+	Claims *Claims
 }
 
 // Graph shares out the work of one run's explorers: it holds what is left to try,
@@ -46,6 +51,8 @@ type Graph struct {
 	ranking   ranking
 	focus     focus
 	saver     saver
+	payoff    payoff
+	recall    recall
 	explorers []*Explorer
 	// busy counts the explorers that may still add to the frontier.
 	busy int
@@ -97,6 +104,9 @@ func NewGraph(options Options) *Graph {
 	}
 	g.focus = focus{Focus: options.Focus, linked: map[string]bool{}, opened: map[string]bool{}}
 	g.ranking = ranking{graph: g, effort: map[string]int{}}
+	g.payoff = payoff{seen: map[int64]bool{}, barren: map[string]int{}}
+	g.recall = recall{earlier: options.Map, next: Map{Tasks: map[int64]outcome{}, Forms: map[int64][]form.Lesson{}}}
+	maps.Copy(g.recall.next.Forms, options.Map.Forms)
 	g.saver = saver{graph: g, memory: cmp.Or(options.Memory, &Memory{}), awaited: map[int64]*place{}}
 	g.saver.recall(g.saver.memory)
 	return g
@@ -117,6 +127,13 @@ func (g *Graph) Untried() int {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return len(g.frontier)
+}
+
+// IsRushed reports whether screens or main flows are still ahead of all else, so that other work had better wait.
+func (g *Graph) IsRushed() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return len(g.frontier) > 0 && g.frontier[0].score > earlyProbe
 }
 
 func (g *Graph) wake() {
@@ -200,12 +217,13 @@ func (g *Graph) queue(t *task, s *screen, way *route) {
 	if t.link != nil {
 		t.area, _, _ = strings.Cut(areaOf(t.link.family.name), "#") // the routes of one document are one area
 	} else {
-		t.area = "on " + s.scope
+		t.area, t.widget = "on "+s.scope, widgetOf(t.offer, s.scope, way)
 		g.byScope[s.scope] = append(g.byScope[s.scope], t)
 	}
-	if t.form != nil && g.app.notes[t.alikeKey+t.scope] == nil {
-		g.app.notes[t.alikeKey+t.scope] = form.NewNotes(*t.form, s.page)
+	if t.form != nil && s.page != nil {
+		g.notesOf(t.offer, s.page)
 	}
+	t.earlier = g.recall.outcomeOf(t)
 	t.keepOnlyItsOwn()
 	t.route, t.address, t.home, t.tally = way, s.address, s.scope, g.progress.of(s.address)
 	t.tally.admit()

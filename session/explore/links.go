@@ -146,6 +146,9 @@ func (g *Graph) opened(l *link, s *screen, events []page.Event) {
 	}
 	for _, control := range s.page.Controls {
 		f.shown[control.Role+control.Shape+withoutNumbers(control.Field)] = true
+		if g.app.queryRouted[f.pattern] && control.Editable() && control.Row == "" {
+			f.shown[withoutNumbers(control.Name)] = true
+		}
 	}
 	for _, event := range events {
 		f.shown[fmt.Sprint(event.Kind, event.Status, event.Resource)] = true
@@ -153,6 +156,13 @@ func (g *Graph) opened(l *link, s *screen, events []page.Event) {
 	f.dull++
 	if len(f.shown) > before {
 		f.surprises, f.dull = f.surprises+1, 0
+	}
+	if l.isVariant && !g.app.queryRouted[f.pattern] {
+		g.ranking.dullVariants++
+		if strings.Contains(s.template, "=") { // it is built unlike the page without that query
+			g.app.queryRouted[f.pattern], g.ranking.dullVariants = true, 0
+			g.rerank()
+		}
 	}
 	f.isOthers = strings.HasPrefix(f.name, s.template) && !g.owns(s.template)
 	if !f.isKnown() {

@@ -34,6 +34,8 @@ type move struct {
 	actions, discovered int
 	// changed is set by any action, and lastChanged by the latest.
 	changed, lastChanged bool
+	// hasPaid is set once it has shown anything that payoff takes for news, and openedScreen if that was a kind of page.
+	hasPaid, openedScreen bool
 	// reacted is set once the app has answered with more than the content of a field.
 	reacted bool
 	// loaded is set for a new document, and moved for a new address.
@@ -57,11 +59,7 @@ func (e *Explorer) begin(o offer) {
 	if o.form == nil {
 		return
 	}
-	key := o.alikeKey + o.scope
-	if e.graph.app.notes[key] == nil {
-		e.graph.app.notes[key] = form.NewNotes(*o.form, e.screen.page)
-	}
-	e.move.filler, e.move.thought = o.form.Fill(o.trial, e.graph.app.notes[key]), o.trial.Name
+	e.move.filler, e.move.thought = o.form.Fill(o.trial, e.graph.notesOf(o, e.screen.page)), o.trial.Name
 }
 
 // note takes in one of the move's actions. The move, and either screen, may be nil.
@@ -176,7 +174,7 @@ func (e *Explorer) encoresOf(m *move) (actions []page.Action, thought string) {
 	const mostHistories, crowded = 12, 500
 	g, t := e.graph, e.task
 	switch {
-	case e.stroll != nil || m.hasFailed() || m.loaded || t.isHarmful || t.setsLanguage:
+	case e.stroll != nil || m.hasFailed() || m.loaded || t.isHarmful || e.isSpoiled:
 	case m.moved && m.action.Kind == page.Click && (t.link == nil && e.screen.scope != m.from ||
 		t.link != nil && t.link.family.opened == 1) && g.ofSame.of(historyTries).tries < mostHistories:
 		g.ofSame.of(historyTries).tries++
@@ -217,6 +215,7 @@ func (e *Explorer) finishMove() {
 		e.putDown()
 		return
 	}
+	m.hasPaid = m.hasPaid || m.code() != "" && m.failure == "" && g.ofSame.of(m.code()).tries == 0
 	twin.tries++
 	g.ranking.noteCode(m)
 	twin.changed, twin.sent = twin.changed || m.changed || m.stored, twin.sent || m.sent
@@ -232,6 +231,11 @@ func (e *Explorer) finishMove() {
 	if isNews {
 		look.withoutNews = 0
 	}
+	if m.openedScreen && t.link == nil && !look.opensScreens {
+		look.opensScreens = true
+		g.rerank()
+	}
+	e.notePayoff(m)
 	e.noteUntested(m)
 	switch {
 	case m.failure != "" && !slices.ContainsFunc(m.events, isStopped):
@@ -253,6 +257,22 @@ func (e *Explorer) finishMove() {
 		t.finish()
 	}
 	e.putDown()
+}
+
+// notePayoff books the task in hand.
+func (e *Explorer) notePayoff(m *move) {
+	g, t := e.graph, e.task
+	if t.link == nil {
+		g.payoff.charge(t, e.steps, m.hasPaid)
+	}
+	if m.class == operating && m.discovered > 0 && !m.moved {
+		g.options.Claims.share(t)
+	}
+	if m.hasPaid {
+		g.recall.noteTask(t, hasPaid)
+	} else {
+		g.recall.noteTask(t, wasBarren)
+	}
 }
 
 // noteUntested lists a control whose request the app has not dealt with.
@@ -304,6 +324,10 @@ func (e *Explorer) filled(m *move) {
 	const fewTrials = 6
 	g, t := e.graph, e.task
 	if !t.trial.IsValid() || t.isSpare || t.isHarmful {
+		return
+	}
+	if g.noteForm(t.offer, m.filler.Refusal == "") {
+		g.push(t)
 		return
 	}
 	if refusal := m.filler.Refusal; refusal != "" && !m.isSignIn() {

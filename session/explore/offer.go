@@ -90,10 +90,14 @@ func (g *Graph) survey(current *page.Page, before *screen) *screen {
 	s.state, s.scope = StateOf(current, s.template), g.scopeOf(s, before)
 	letsWrite := g.options.LetsWrite != nil && g.options.LetsWrite()
 	inForms := s.addForms(letsWrite)
+	s.addPicker()
 	var looks []string
 	alike := map[string][]page.Control{}
 	for i, control := range current.Controls {
 		if control.Forbidden != "" || control.Disabled || inForms[control.ID] || guard.Marks.MatchString(control.Name+control.Row) {
+			continue
+		}
+		if control.InPicker != "" && !s.leadsAway(control) {
 			continue
 		}
 		if letsWrite && form.SwitchesAddress(control) {

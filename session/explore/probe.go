@@ -27,6 +27,7 @@ func (e *Explorer) continueProbe(ctx context.Context, turn plan.Turn) (plan.Choi
 		g.giveUp(t, unusable)
 	}
 	g.saver.noteTried(t, false)
+	g.recall.noteTask(t, hasPaid)
 	t.finish()
 	e.putDown()
 	return plan.Choice{}, false

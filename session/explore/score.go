@@ -14,6 +14,10 @@ import (
 type ranking struct {
 	graph       *Graph
 	linksOpened int
+	// screensOpened and flowsTried wear off the head starts.
+	screensOpened, flowsTried int
+	// dullVariants counts the latest links that changed a page's query and not its screen.
+	dullVariants int
 	// effort counts the tasks taken in each area.
 	effort map[string]int
 }
@@ -30,8 +34,12 @@ type history struct {
 	withoutNews int
 	// changed is set once a try has changed the page, and sent once one has written to the server.
 	changed, sent bool
+	// opensScreens is set once a try has led to a new kind of page.
+	opensScreens bool
 	// isAvoided is set for what has failed, been held or hung, which more tries would only repeat.
 	isAvoided bool
+	// rewordsApp is set once a try has changed the language.
+	rewordsApp bool
 	// queued counts the tasks of a look, or the pages that have proposed a kind of probe.
 	queued int
 }
@@ -51,8 +59,8 @@ func (r *ranking) score(t *task) int {
 	var score int
 	switch {
 	case t.place != nil:
-		return t.place.score()
-	case t.setsLanguage:
+		return t.place.score() + r.headStart(t)
+	case r.setsLanguage(t):
 		return 2 * lastResort
 	case t.isHarmful && t.control != nil && sweeps.MatchString(t.String()):
 		return lastResort
@@ -70,12 +78,12 @@ func (r *ranking) score(t *task) int {
 		score = earlyProbe
 	case t.class == probing:
 		score = newProbe
-	case r.unfoldsNewLinks(t):
+	case r.unfoldsNewLinks(t), r.mayOpenScreen(t):
 		score = menuOfNewLinks
 	default:
 		score = r.scoreControl(t)
 	}
-	score += r.graph.focus.bonus(t)
+	score = r.unlessClaimed(t, score+r.hearsay(t)) + r.graph.focus.bonus(t) + r.headStart(t)
 	if t.isFar {
 		score = min(score, farAway)
 	}
@@ -83,6 +91,27 @@ func (r *ranking) score(t *task) int {
 		score += int(hash(t.sameKey[strings.LastIndex(t.sameKey, "/")+1:], seed) % 4) // without the host, whose port may change
 	}
 	return score
+}
+
+func (r *ranking) setsLanguage(t *task) bool {
+	look := r.graph.ofAlike[t.alikeKey]
+	return t.setsLanguage || look != nil && look.rewordsApp
+}
+
+// unlessClaimed puts what another member of a group has taken on after what none has. Each is to see every screen.
+func (r *ranking) unlessClaimed(t *task, score int) int {
+	if r.graph.options.Claims.isOthers(t, r.graph) && r.stageOf(t) != newScreen {
+		return min(score, claimed+score/10)
+	}
+	return score
+}
+
+// hearsay is what an earlier scan has to say of a task.
+func (r *ranking) hearsay(t *task) int {
+	if len(r.graph.options.Map.Tasks) == 0 || t.class == strolling {
+		return 0
+	}
+	return [...]int{unheardOf: changedBonus, leftUntried: untriedBonus, wasBarren: -barrenPenalty, hasPaid: 0}[t.earlier]
 }
 
 // isEarly reports whether a probe's page is among the first few to propose its kind of experiment.
@@ -104,7 +133,7 @@ func (r *ranking) scoreLink(t *task) int {
 		return anotherExport
 	case f.opened == 0 && r.graph.ofSame.of(l.namesake).tries > 0:
 		score = pageLikeAnother - perNamesakeOpened.after(r.graph.ofSame.of(l.namesake).tries)
-	case f.opened == 0, f.mayBeSections():
+	case f.opened == 0, f.mayBeSections(), r.isRoutedScreen(l):
 		// Shallow pages and quiet areas go first. Only in an app or area of very many pages do controls overtake them.
 		const manyPages, manyInArea, pagesInBatch, perBatch, perPage, most = 150, 30, 32, 5, 4, 60
 		score = newKindOfPage - perPathSegment.after(strings.Count(f.name, "/")) - perTwoTasksInArea.after(r.effort[t.area]/2)
@@ -116,7 +145,7 @@ func (r *ranking) scoreLink(t *task) int {
 	default:
 		score = knownKindOfPage - perDullPage.after(f.dull)
 	}
-	if l.isVariant {
+	if l.isVariant && !r.leadsToScreen(l) {
 		score -= score / 3
 	}
 	return score
@@ -131,6 +160,7 @@ func (f *family) mayBeSections() bool {
 
 func (r *ranking) scoreControl(t *task) int {
 	twin, look := r.graph.ofSame.of(t.sameKey), r.graph.ofAlike.of(t.alikeKey)
+	barren := perBarrenStep.after(r.graph.payoff.spentOn(t) - freeSteps)
 	withoutNews, worked := perTryWithoutNews.after(look.withoutNews), perBatchOnPage.after(r.effort[t.area]/tasksInBatch)
 	score := anyControl - perTryOfLook.after(look.tries) - withoutNews
 	switch {
@@ -142,7 +172,7 @@ func (r *ranking) scoreControl(t *task) int {
 		score = formEdgeCase - perEdgeCase.after(t.round)
 	case t.class != operating:
 		score -= guessPenalty
-	case t.code() != "" && r.graph.ofSame.of(t.code()).tries == 0 && twin.tries == 0:
+	case r.runsNewCode(t):
 		return newCode - worked
 	case t.isCodeless():
 		score -= perDummyClick.after(r.graph.ofSame.of(codelessClicks).withoutNews) // in a template app most are dummies
@@ -153,7 +183,11 @@ func (r *ranking) scoreControl(t *task) int {
 	if twin.tries > 0 {
 		score = score/2 - perTryOfSame.after(twin.tries)
 	}
-	return score - worked
+	return score - worked - barren
+}
+
+func (r *ranking) runsNewCode(t *task) bool {
+	return t.class == operating && t.code() != "" && r.graph.ofSame.of(t.code()).tries == 0 && r.graph.ofSame.of(t.sameKey).tries == 0
 }
 
 // code is the key of the handlers that the offer's click runs, or "".
@@ -209,7 +243,7 @@ func (r *ranking) reasonToSkip(t *task) string {
 		return spent
 	case t.route.isBroken() && (t.link == nil || t.isRetried || !r.graph.app.isServerRouted()):
 		return noWayBack
-	case t.setsLanguage && r.graph.ofSame.of(languageTries).tries >= enoughGuesses:
+	case r.setsLanguage(t) && r.graph.ofSame.of(languageTries).tries >= enoughGuesses:
 		return likeOthers
 	case t.link != nil:
 		if t.link.isNeedless() {
@@ -235,12 +269,17 @@ func (r *ranking) reasonToSkip(t *task) string {
 }
 
 // isOneOfACrowd reports whether the task is a row, a day or a swatch on a page
-// with very much to do, whose like has long stopped showing anything new.
+// with very much to do, or in a widget, whose like has long stopped showing anything new.
 func (r *ranking) isOneOfACrowd(t *task) bool {
 	const crowded, enough = 100, 8
-	if t.class != operating || t.control == nil || t.tally.total < crowded ||
-		r.graph.ofAlike.of(t.alikeKey).withoutNews < enough || t.code() != "" && r.graph.ofSame.of(t.code()).tries == 0 {
+	if t.class != operating && t.class != repeating || t.control == nil || t.code() != "" && r.graph.ofSame.of(t.code()).tries == 0 {
 		return false
 	}
-	return t.isSpare || t.control.Row != "" && !t.control.InMenu || !strings.ContainsFunc(t.control.Name+t.control.Icon, unicode.IsLetter)
+	if (t.tally.total < crowded || r.graph.ofAlike.of(t.alikeKey).withoutNews < enough) &&
+		(len(t.route.direct.hops) == 0 || r.graph.payoff.spentOn(t) < starvedSteps) {
+		return false
+	}
+	return t.isSpare || t.control.Row != "" && !t.control.InMenu || !hasLetters(t.control.Name+t.control.Icon)
 }
+
+func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }

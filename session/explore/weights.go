@@ -2,11 +2,13 @@ package explore
 
 // A task's score is where it starts, less what has been learned against it. The starts order the kinds of work.
 const (
-	wholeFlow = 200
+	wholeFlow = 340
 	// earlyProbe is for the first pages that call for an experiment. A large app never runs out of new pages.
-	earlyProbe     = 146
-	newKindOfPage  = 142
-	menuOfNewLinks = 130
+	earlyProbe    = 146
+	newKindOfPage = 142
+	// recalledScreen is for an address from an earlier scan. A link to it is the better way, and a menu the longer one.
+	recalledScreen = 119
+	menuOfNewLinks = 118
 	// newProbe is worth leaving a page for whose controls have no new code.
 	newProbe = 110
 	// resumedLinks is for a screen of an earlier part that has links left, and resumedControls for any other.
@@ -29,11 +31,31 @@ const (
 	// anotherExport is for the same file with other options, which leads nowhere, though it may yet fail.
 	anotherExport = 30
 	firstStroll   = 30
-	harmful       = 12
-	farAway       = 10
+	// claimed is for what another member of a group has taken on.
+	claimed = 16
+	harmful = 12
+	farAway = 10
 	// lastResort is for what may leave nothing else to explore.
 	lastResort = -200
 )
+
+// Every screen comes first, and then the main flows: new code, and forms properly filled in. A large app
+// runs out of neither, so each head start wears off after so many tasks, and then leaves room for the probes.
+var (
+	ofScreens = headStart{points: 120, tasks: 90}
+	ofFlows   = headStart{points: 90, tasks: 60}
+)
+
+// headStart is whole for so many tasks, and then loses two points with each.
+type headStart struct{ points, tasks int }
+
+func (h headStart) after(tasks int) int { return max(0, h.points-2*max(0, tasks-h.tasks)) }
+
+// glance lets a screen's first tasksInGlance flows go before the next screen, since coming back costs a load.
+const glance, tasksInGlance = 40, 2
+
+// What an earlier scan has found of a task.
+const changedBonus, untriedBonus, barrenPenalty = 20, 8, 16
 
 // inFocus is added for what the user has asked about. It outweighs the kind of work.
 const inFocus = 150
@@ -61,9 +83,13 @@ var (
 	perTryOfSame      = decay{4, 4}
 	perEdgeCase       = decay{2, 12}
 	perDummyClick     = decay{3, 8}
+	perBarrenStep     = decay{2, 30}
 	perStroll         = decay{10, 3}
 	perHarmDone       = decay{10, 2}
 )
+
+// A widget may cost freeSteps without news before it sinks. After starvedSteps, its look-alikes are left out.
+const freeSteps, starvedSteps = 6, 24
 
 // tasksInBatch is how many tasks on one page count as one for perBatchOnPage.
 const tasksInBatch = 15

@@ -31,7 +31,8 @@ func (f Finding) Fails(threshold Severity) bool {
 // severity and, if its proof is better, its steps and pictures. It reports
 // whether that was so.
 func (f *Finding) Join(other Finding) (replaced bool) {
-	closer := other.Replays.Hits > 0 && len(other.Steps) < len(f.Steps)
+	closer := other.Replays.Hits > 0 &&
+		(len(other.Steps) < len(f.Steps) || len(other.Steps) == len(f.Steps) && other.Replays.Hits > f.Replays.Hits)
 	replaced = other.Proof.Rank() < f.Proof.Rank() || other.Proof == f.Proof && closer
 	if replaced {
 		*f, other = other, *f

@@ -112,6 +112,12 @@ func (a *attempt) send(ctx context.Context, f fields) error {
 func (a *attempt) submit(ctx context.Context, button, lastField page.Control, action *url.URL) (err error) {
 	a.guard.Submitting(guard.Submission{Action: action, User: a.form.User, Password: a.form.Password})
 	a.formPage, a.events = a.page, nil
+	// Some forms check a field, and enable their button, only once it is left.
+	if now, _ := a.page.Find(button.Locator); now.Disabled {
+		if _, err := a.do(ctx, page.Action{Kind: page.Key, On: lastField.Target(), Text: "Tab"}); err != nil {
+			return err
+		}
+	}
 	failure := "there is no button"
 	if button.ID != 0 {
 		failure, err = a.do(ctx, page.Action{Kind: page.Click, On: button.Target()})

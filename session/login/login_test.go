@@ -30,6 +30,12 @@ func TestFindsAndFillsInTheForm(t *testing.T) {
 		"in two steps with no form element": {pages: sitetest.Pages{"/login": `<input id=u aria-label=Username><input id=p type=password aria-label=Password hidden>
 			<button onclick="fetch('/social', {method: 'POST'})">Continue with Google</button><button id=b>Next</button><script>fetch("/visits", {method: "POST"})
 			b.onclick = () => p.hidden ? (u.hidden = true, p.hidden = false) : ` + send + `.then(() => location = "/")</script>`}},
+		"with a button that waits for a field to be left": {pages: sitetest.Pages{"/login": `<form method=post action=/check>
+			<input name=u aria-label=Username><input name=p type=password aria-label=Password onblur="b.disabled = !value">
+			<button id=b disabled>Sign in</button></form>`}},
+		"with fields that are read-only at first": {pages: sitetest.Pages{"/login": `<form method=post action=/check>
+			<input name=u aria-label=Username readonly><input name=p type=password aria-label=Password readonly><button>Sign in</button></form>
+			<script>addEventListener("focusin", ({target}) => target.readOnly = false)</script>`}},
 		"by selectors": {form: login.Form{Path: "/door", UserField: "#u", PasswordField: "#p", Submit: ".knock"},
 			pages: sitetest.Pages{"/door": `<input id=u aria-label=A><input aria-label=B><input id=p aria-label=C><button>D</button>
 			<button class=knock onclick='` + send + `.then(() => location = "/")'>E</button>`}},

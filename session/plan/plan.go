@@ -5,6 +5,7 @@ package plan
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/page"
@@ -32,6 +33,8 @@ type Turn struct {
 	Page *page.Page
 	// Last is the step that led to it, which another planner may have chosen.
 	Last journal.Step
+	// Reads are the addresses of the calls by which that step has read from the app.
+	Reads []string
 	// Raised is what the checks made of that step, proven or not.
 	Raised []journal.Finding
 	// Restarted is set if that step met a Setback. The page was then opened again,
@@ -100,6 +103,10 @@ type Choice struct {
 	// page checked for that one finding, as patiently as in a replay.
 	Passing bool
 	Seeking *journal.Finding
+	// Remembered is set for an action from an earlier run, which may lead to what the app no longer offers.
+	// Unless its page has that State, it raises nothing but what it is Seeking.
+	Remembered bool
+	State      string
 	// Only, if set, is the one kind of finding that the step may raise, since a refusal is what it hopes for.
 	Only string
 	// Permit is set on each step of a flow, which then proves what the step raises by itself.
@@ -111,3 +118,11 @@ type Choice struct {
 	// Progress has the pages whose counts have changed, this action included.
 	Progress []journal.Progress
 }
+
+// IsStale reports whether a Remembered choice has led to another state than it did then, or to an error.
+func (c Choice) IsStale(state string, events []page.Event) bool {
+	return c.Remembered && (state != c.State || slices.ContainsFunc(events, IsAppFailure))
+}
+
+// IsAppFailure reports whether the event is an error of the app's own.
+func IsAppFailure(event page.Event) bool { return event.Kind.IsFailure() && !event.ThirdParty }

@@ -71,7 +71,7 @@ func IsCheckable(c page.Control) bool {
 func fitsRole(c page.Control, role string) bool {
 	switch role {
 	case "button", "link", "tab", "menuitem":
-		return RoleOf(c) != "field" && !IsCheckable(c) && c.Role != page.RolePane
+		return (RoleOf(c) != "field" || c.Type == "button") && !IsCheckable(c) && c.Role != page.RolePane
 	case "checkbox", "switch", "option":
 		return IsCheckable(c) || c.Role == role
 	case "field":
@@ -104,7 +104,10 @@ func (s *Scene) findIn(regions []region, target script.Target, suits func(page.C
 		func(c page.Control) bool {
 			return Same(c.Name, target.Name) && (target.Icon == "" || c.Icon == target.Icon)
 		},
-		func(c page.Control) bool { return target.Name+target.Icon == "" || sameName(c.Name, target.Name) },
+		func(c page.Control) bool {
+			showsIt := !c.Editable() && c.Type != "select" && c.Value != "" && Same(c.Value, target.Name) // a button that a label names
+			return target.Name+target.Icon == "" || sameName(c.Name, target.Name) || showsIt
+		},
 		func(c page.Control) bool {
 			return Has(c.Name, target.Name) && !contrary.MatchString(c.Name) &&
 				(s.Rows.goesBy(c, target.Name) || target.Loose && describes(target.Name) && s.Rows.rowAround(c) == nil)

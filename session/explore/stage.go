@@ -1,0 +1,87 @@
+package explore
+
+import "github.com/peruse/peruse/page"
+
+// stage is the part of a tester's round that a task belongs to.
+type stage int
+
+const (
+	newScreen stage = iota
+	mainFlow
+	theRest
+)
+
+func (r *ranking) stageOf(t *task) stage {
+	switch {
+	case t.place != nil && t.place.hasLinks, t.link != nil && r.leadsToScreen(t.link):
+		return newScreen
+	case t.link != nil || t.control == nil:
+		return theRest
+	case r.unfoldsNewLinks(t), r.mayOpenScreen(t):
+		return newScreen
+	case r.graph.options.Claims.isOthers(t, r.graph):
+		return theRest
+	case r.runsNewCode(t) && t.earlier != wasBarren:
+		return mainFlow
+	case r.graph.ofSame.of(t.sameKey).tries > 0 || t.isSpare:
+		return theRest
+	case t.earlier == hasPaid || t.class == filling && t.trial.IsValid() || t.earlier == unheardOf && t.class == operating && t.control.Row == "":
+		return mainFlow
+	}
+	return theRest
+}
+
+// headStart puts the stages in their order, unless the user has said what comes first.
+func (r *ranking) headStart(t *task) int {
+	if r.graph.focus.Wants != nil || t.place == nil && !r.graph.focus.Only.Has(targetOf(t.offer, t.address)) {
+		return 0
+	}
+	return [...]int{newScreen: r.headStartOfScreens(), mainFlow: ofFlows.after(r.flowsTried), theRest: 0}[r.stageOf(t)]
+}
+
+func (r *ranking) headStartOfScreens() int { return ofScreens.after(r.screensOpened) }
+
+// noteTaken wears off the head start of a task that is about to be done.
+func (r *ranking) noteTaken(t *task) {
+	switch r.stageOf(t) {
+	case newScreen:
+		r.screensOpened++
+	case mainFlow:
+		r.flowsTried++
+	case theRest:
+	}
+}
+
+// leadsToScreen reports whether a link probably leads to a kind of page that has not been seen.
+func (r *ranking) leadsToScreen(l *link) bool {
+	const mostDullVariants = 3
+	f := l.family
+	switch {
+	case r.graph.app.onlyFiles[f.pattern]:
+		return false
+	case r.isRoutedScreen(l):
+		return true
+	case f.opened > 0:
+		return f.mayBeSections() && f.dull == 0 && r.graph.app.pagesOf[f.name] == nil
+	case l.isVariant:
+		return r.dullVariants < mostDullVariants
+	}
+	return r.graph.ofSame.of(l.namesake).tries == 0 && r.graph.app.pagesOf[f.name] == nil
+}
+
+// isRoutedScreen reports whether a link has a query where that chooses the screen, and its like have each shown another.
+func (r *ranking) isRoutedScreen(l *link) bool {
+	f := l.family
+	return r.graph.app.queryRouted[f.pattern] && f.dull < 2 && f.opened < f.all && (f.dull == 0 || f.all == allInMenus)
+}
+
+// mayOpenScreen reports whether a control that is no link may do a link's work: the first of
+// its look in a menu, or one of a look that has been leading to new kinds of page.
+func (r *ranking) mayOpenScreen(t *task) bool {
+	if t.class != operating || t.action.Kind != page.Click || t.control == nil || t.isSpare || r.graph.ofSame.of(t.sameKey).tries > 0 {
+		return false
+	}
+	look := r.graph.ofAlike.of(t.alikeKey)
+	isEntry := t.control.InMenu && (t.control.Role == "menuitem" || t.control.Role == "treeitem" || t.control.Code != "")
+	return look.opensScreens && look.withoutNews < 2 || look.tries == 0 && isEntry && !r.graph.app.isServerRouted()
+}
