@@ -40,17 +40,16 @@ func (l Locator) String() string {
 // Find returns the control that l names. A named control that has moved to
 // another container is still found if no other has its role and name.
 func (p *Page) Find(l Locator) (Control, bool) {
-	var namesakes []Control
-	for _, c := range p.Controls {
-		if c.Locator == l {
-			return c, true
-		}
-		if c.Role == l.Role && c.Name == l.Name {
-			namesakes = append(namesakes, c)
+	namesakes, last := 0, 0
+	for i := range p.Controls {
+		if c := &p.Controls[i]; c.Locator == l {
+			return *c, true
+		} else if c.Role == l.Role && c.Name == l.Name {
+			namesakes, last = namesakes+1, i
 		}
 	}
-	if len(namesakes) == 1 && l.Name != "" && l.Position == 0 {
-		return namesakes[0], true
+	if namesakes == 1 && l.Name != "" && l.Position == 0 {
+		return p.Controls[last], true
 	}
 	return Control{}, false
 }

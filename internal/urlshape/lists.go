@@ -31,6 +31,10 @@ func (t *Templates) readLists(current *page.Page) {
 	if !slices.ContainsFunc(current.Controls, isNew) {
 		return
 	}
+	const mostLinked = 5000
+	if len(t.linked) > mostLinked {
+		clear(t.linked)
+	}
 	var looks []look
 	lists := map[look]map[string]bool{}
 	for _, link := range current.Controls {
@@ -46,7 +50,9 @@ func (t *Templates) readLists(current *page.Page) {
 			lists[alike], looks = map[string]bool{}, append(looks, alike)
 		}
 		lists[alike][shape] = true
-		t.inMenu[shape] = t.inMenu[shape] || alike.inMenu
+		if alike.inMenu {
+			t.inMenu[shape] = true
+		}
 	}
 	for _, alike := range looks {
 		shortest := shortestList

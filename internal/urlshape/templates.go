@@ -29,7 +29,7 @@ type Templates struct {
 	mu sync.Mutex
 	// named holds the answer for each page that has been asked about, which never changes.
 	named map[string]string
-	// linked holds the shape of each link that has been seen.
+	// linked holds the shape of each link that has lately been seen.
 	linked map[string]string
 	inMenu map[string]bool
 	// listed has the family of each shape that stood in a list, and families all by their pattern.

@@ -63,8 +63,8 @@ func judgeOpening(inFields bool) func(*Pass, change) {
 				return !c.Loaded && slices.Contains(c.before.Headings, text)
 			})
 			var fields []string
-			for _, field := range p.Page.Controls {
-				if was, found := c.Before.Find(field.Locator); field.Editable() && !form.IsSearch(field) && (!found || was.Value != field.Value) {
+			for _, field := range page.Where(p.Page.Controls, page.Control.Editable) {
+				if was, found := c.Before.Find(field.Locator); !form.IsSearch(field) && (!found || was.Value != field.Value) {
 					fields = append(fields, field.Value)
 				}
 			}

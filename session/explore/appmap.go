@@ -53,7 +53,7 @@ func (m *appMap) familyOf(pattern string, query url.Values, control *page.Contro
 		name += "?" + strings.Join(slices.Sorted(maps.Keys(query)), "&")
 	}
 	if m.families[name] == nil {
-		m.families[name] = &family{name: name, pattern: pattern, all: all, shown: map[string]bool{}, looks: map[string]bool{}}
+		m.families[name] = &family{name: name, pattern: pattern, all: all}
 	}
 	return m.families[name]
 }

@@ -398,7 +398,7 @@ func (e *Explorer) learn(turn plan.Turn) {
 			g.recall.noteScreen(s, turn.Last, e.here)
 		}
 		if m := e.move; m != nil {
-			m.hasPaid, m.openedScreen = m.hasPaid || hasNews || isNewScreen, m.openedScreen || isNewScreen
+			m.hasPaid, m.openedScreen = m.hasPaid || hasNews, m.openedScreen || isNewScreen
 		}
 	}
 	e.move.note(action, turn.Last, before, s, novel)

@@ -31,11 +31,24 @@ type family struct {
 	seen, opened int
 	// surprises counts the visits that showed something new to the family, and dull those since the last.
 	surprises, dull int
-	shown, looks    map[string]bool
+	shown, looks    digests
 	// members are the tasks that nothing singles out.
 	members []*task
 	// isOthers is set once its pages have turned out to be another shard's.
 	isOthers bool
+}
+
+// digests is a small set of texts, as a family needs, of which there may be thousands.
+type digests []uint32
+
+// add reports whether the text is new.
+func (d *digests) add(text string) bool {
+	digest := hash(text, 0)
+	i, known := slices.BinarySearch(*d, digest)
+	if !known {
+		*d = slices.Insert(*d, i, digest)
+	}
+	return !known
 }
 
 // link is what a task knows of the link that it follows.
@@ -120,9 +133,7 @@ func (g *Graph) addList(s *screen, tasks []*task, way *route) {
 		} else {
 			l.inSeries = false
 		}
-		if look != "" && !f.looks[t.control.Shape+look] && len(f.looks) < mostLooks {
-			f.looks[t.control.Shape+look], l.standsOut = true, true
-		}
+		l.standsOut = look != "" && len(f.looks) < mostLooks && f.looks.add(t.control.Shape+look)
 		if l.isNeedless() || !l.standsOut && len(f.members) >= mostMembers {
 			g.tasks[t.key] = nil
 			g.saver.noteDone(t.key)
@@ -140,18 +151,18 @@ func (g *Graph) addList(s *screen, tasks []*task, way *route) {
 func (g *Graph) opened(l *link, s *screen, events []page.Event) {
 	f := l.family
 	before := len(f.shown)
-	f.shown[fmt.Sprint(s.page.Status)] = true
+	f.shown.add(fmt.Sprint(s.page.Status))
 	for _, kind := range s.page.Outline {
-		f.shown[kind] = true
+		f.shown.add(kind)
 	}
 	for _, control := range s.page.Controls {
-		f.shown[control.Role+control.Shape+withoutNumbers(control.Field)] = true
+		f.shown.add(control.Role + control.Shape + withoutNumbers(control.Field))
 		if g.app.queryRouted[f.pattern] && control.Editable() && control.Row == "" {
-			f.shown[withoutNumbers(control.Name)] = true
+			f.shown.add(withoutNumbers(control.Name))
 		}
 	}
 	for _, event := range events {
-		f.shown[fmt.Sprint(event.Kind, event.Status, event.Resource)] = true
+		f.shown.add(fmt.Sprint(event.Kind, event.Status, event.Resource))
 	}
 	f.dull++
 	if len(f.shown) > before {

@@ -254,7 +254,7 @@ func (e *Explorer) finishMove() {
 		g.noteMove(t)
 	}
 	if m.failure == "" && m.filler == nil { // the others may come back as obstacles
-		t.finish()
+		g.finish(t)
 	}
 	e.putDown()
 }
@@ -262,13 +262,11 @@ func (e *Explorer) finishMove() {
 // notePayoff books the task in hand.
 func (e *Explorer) notePayoff(m *move) {
 	g, t := e.graph, e.task
-	if t.link == nil {
-		g.payoff.charge(t, e.steps, m.hasPaid)
-	}
+	g.payoff.charge(t, e.steps, m.hasPaid)
 	if m.class == operating && m.discovered > 0 && !m.moved {
 		g.options.Claims.share(t)
 	}
-	if m.hasPaid {
+	if m.hasPaid || m.openedScreen {
 		g.recall.noteTask(t, hasPaid)
 	} else {
 		g.recall.noteTask(t, wasBarren)

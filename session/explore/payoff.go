@@ -70,8 +70,11 @@ func (p *payoff) spentOn(t *task) (steps int) {
 	return steps
 }
 
-// accounts are the task's widget and, for a guess, that gesture anywhere in the app.
+// accounts are the task's widget and, for a guess, that gesture anywhere in the app. Links have one between them.
 func (t *task) accounts() []string {
+	if t.link != nil {
+		return []string{"links"}
+	}
 	if t.class == guessing {
 		return []string{t.widget, "gesture " + string(t.action.Kind)}
 	}

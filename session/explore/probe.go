@@ -28,7 +28,7 @@ func (e *Explorer) continueProbe(ctx context.Context, turn plan.Turn) (plan.Choi
 	}
 	g.saver.noteTried(t, false)
 	g.recall.noteTask(t, hasPaid)
-	t.finish()
+	g.finish(t)
 	e.putDown()
 	return plan.Choice{}, false
 }

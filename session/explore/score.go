@@ -138,6 +138,7 @@ func (r *ranking) scoreLink(t *task) int {
 		const manyPages, manyInArea, pagesInBatch, perBatch, perPage, most = 150, 30, 32, 5, 4, 60
 		score = newKindOfPage - perPathSegment.after(strings.Count(f.name, "/")) - perTwoTasksInArea.after(r.effort[t.area]/2)
 		score -= min(perBatch*(max(r.linksOpened-manyPages, 0)/pagesInBatch)+perPage*max(r.effort[t.area]-manyInArea, 0), most)
+		score -= perBarrenLink.after(r.graph.payoff.spentOn(t) - freeLinks)
 	case f.dull == 0 && f.opened > 1:
 		score = variedPage
 	case l.standsOut:

@@ -84,12 +84,16 @@ var (
 	perEdgeCase       = decay{2, 12}
 	perDummyClick     = decay{3, 8}
 	perBarrenStep     = decay{2, 30}
+	perBarrenLink     = decay{1, 24}
 	perStroll         = decay{10, 3}
 	perHarmDone       = decay{10, 2}
 )
 
 // A widget may cost freeSteps without news before it sinks. After starvedSteps, its look-alikes are left out.
 const freeSteps, starvedSteps = 6, 24
+
+// freeLinks is how many pages in a row may be built of nothing new, since any of them can be broken by itself.
+const freeLinks = 100
 
 // tasksInBatch is how many tasks on one page count as one for perBatchOnPage.
 const tasksInBatch = 15
