@@ -28,8 +28,10 @@ func (s *screen) addPicker() {
 			parts[control.InPicker] = append(parts[control.InPicker], &s.page.Controls[i])
 		}
 	}
-	add := func(class class, key string, control *page.Control) {
-		s.add(offer{class: class, sameKey: control.Shape + key, alikeKey: control.Shape, scope: s.scope, control: control, action: click(control)})
+	add := func(key string, control *page.Control) {
+		// A calendar only fills in its field, so its parts are not worth combining with other actions.
+		s.add(offer{sameKey: control.Shape + key, alikeKey: control.Shape, scope: s.scope, control: control, action: click(control),
+			isSpare: control.InPicker != page.PickerOption})
 	}
 	owner := ""
 	if i := slices.IndexFunc(s.page.Controls, func(c page.Control) bool { return c.InPicker == "" && (c.Expanded || c.Focused) }); i >= 0 {
@@ -42,17 +44,17 @@ func (s *screen) addPicker() {
 		if len(sample) < len(options) { // what a long list draws changes as it is scrolled or searched
 			key = fmt.Sprint(owner, i)
 		}
-		add(operating, key, option)
+		add(key, option)
 	}
 	if left := len(options) - len(sample); left > 0 {
 		s.passedOver = append(s.passedOver, passedOver{s.template + options[0].Shape, options[0].String(), likeOthers, left})
 	}
 	if days := parts[page.PickerDay]; len(days) > 0 {
-		add(operating, owner, days[len(days)/2])
+		add(owner, days[len(days)/2])
 	}
 	for _, part := range parts[page.PickerOther] {
 		if isArrow := stepsOn.MatchString(part.Name) || stepsOn.MatchString(part.Icon); isArrow && len(parts[page.PickerDay]) > 0 {
-			add(operating, lastingName(*part), part)
+			add(lastingName(*part), part)
 		}
 	}
 }
