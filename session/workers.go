@@ -5,6 +5,9 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/peruse/peruse/session/check"
+	"github.com/peruse/peruse/session/explore"
+	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/persona"
 	"github.com/peruse/peruse/session/plan"
 )
@@ -41,7 +44,28 @@ func (s *Session) exploreBeside(ctx, starting context.Context, number int) error
 	}
 	explorer := s.planners.graph.Explorer()
 	defer explorer.Leave()
-	return s.workBeside(ctx, number, explorer, s.options.who.Traits)
+	var planner plan.Planner = explorer
+	if number >= forQueueingServer && s.options.Workers == 0 {
+		planner = surplus{explorer, s.inspector}
+	}
+	return s.workBeside(ctx, number, planner, s.options.who.Traits)
+}
+
+// forQueueingServer is how many workers keep busy a server that answers one request at a time.
+const forQueueingServer = 2
+
+// surplus is an explorer that stops once it has been seen only to lengthen the server's queue.
+type surplus struct {
+	*explore.Explorer
+	inspector *check.Inspector
+}
+
+func (s surplus) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
+	if s.inspector.IsServerQueueing() {
+		s.Watch(turn)
+		return plan.Choice{Stop: journal.Completed}, nil
+	}
+	return s.Explorer.Next(ctx, turn)
 }
 
 // await reports whether isDue came true before ctx ended.

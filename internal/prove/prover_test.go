@@ -21,6 +21,7 @@ const home = "http://app.test/"
 type app struct {
 	fails   func(pressed []string) bool
 	replays int
+	pool    *prove.Pool
 }
 
 func (a *app) stage(_ context.Context, script prove.Script) (prove.Result, error) {
@@ -45,7 +46,7 @@ func (a *app) stage(_ context.Context, script prove.Script) (prove.Result, error
 // prove raises the suspicions after the keys have been pressed, and gives the findings.
 func (a *app) prove(t rapid.TB, keys []string, suspicions ...check.Suspicion) []journal.Finding {
 	var run journal.Run
-	prover := prove.New(prove.Options{Replay: a.stage, Record: func(record journal.Record) error { run.Add(record); return nil }})
+	prover := prove.New(prove.Options{Replay: a.stage, Pool: a.pool, Record: func(record journal.Record) error { run.Add(record); return nil }})
 	current := &page.Page{URL: home}
 	step := check.Step{Action: page.Action{Kind: page.Navigate, Text: home}, Page: current}
 	var trail prove.Trail
@@ -149,5 +150,20 @@ func TestFindingsWithTheSameStepsShareAReplay(t *testing.T) {
 	}
 	if findings := a.prove(t, nil, suspicions...); len(findings) != 10 || a.replays != 1 {
 		t.Errorf("%d findings from %d replays", len(findings), a.replays)
+	}
+}
+
+func TestAGroupProvesACauseInFullOnlyOnce(t *testing.T) {
+	pool, keys := prove.NewPool(), []string{"a", "b", "c", "d"}
+	needing := func(key string) *app {
+		return &app{pool: pool, fails: func(pressed []string) bool { return slices.Contains(pressed, key) && slices.Contains(pressed, "d") }}
+	}
+	first, alike, unlike := needing("b"), needing("b"), needing("a")
+	want := first.prove(t, keys, suspicion("bug", true))[0]
+	if got := alike.prove(t, keys, suspicion("bug", true))[0]; alike.replays != 1 || got.Proof != journal.Reproduced || !slices.Equal(got.Steps, want.Steps) {
+		t.Errorf("the second member took %d replays for %q, %s", alike.replays, got.Steps, got.Standing())
+	}
+	if got := unlike.prove(t, keys, suspicion("bug", true))[0]; !slices.Equal(got.Steps[1:], []string{"press a", "press d"}) || got.Replays.Hits != 3 {
+		t.Errorf("a member for whom those steps do not work got %q, %s", got.Steps, got.Standing())
 	}
 }

@@ -29,6 +29,9 @@ const serverQueues = "the server queues"
 // ServerQueues says that a Queued answer was quick when it was asked for alone. Others like it are then not suspected.
 func (i *Inspector) ServerQueues() { i.remember(serverQueues) }
 
+// IsServerQueueing reports whether ServerQueues has been called.
+func (i *Inspector) IsServerQueueing() bool { return i.hasSeen(serverQueues) }
+
 // slowAnswers suspects what the server took long over. A first compile is quick in the replay, and so comes to nothing.
 func (i *Inspector) slowAnswers(step Step, answers []browser.SlowAnswer) []Suspicion {
 	var suspicions []Suspicion

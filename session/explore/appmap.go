@@ -22,6 +22,8 @@ type appMap struct {
 	aliases map[string]string
 	// queryRouted holds the path patterns whose query has chosen another screen.
 	queryRouted map[string]bool
+	// entries holds the click in a menu that opens each screen without a load.
+	entries map[string]page.Action
 	// counts holds the number that a link's name had at first.
 	counts map[string]string
 	// serverRouted counts links that loaded a document, less those that a script handled.
@@ -33,7 +35,8 @@ type appMap struct {
 func newAppMap() appMap {
 	return appMap{
 		exits: exits{}, families: map[string]*family{}, pagesOf: map[string][]string{}, onlyFiles: map[string]bool{},
-		queryRouted: map[string]bool{}, aliases: map[string]string{}, counts: map[string]string{}, notes: map[string]*form.Notes{},
+		entries: map[string]page.Action{}, queryRouted: map[string]bool{},
+		aliases: map[string]string{}, counts: map[string]string{}, notes: map[string]*form.Notes{},
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/peruse/peruse/internal/form"
+	"github.com/peruse/peruse/internal/urlshape"
 	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/plan"
@@ -441,6 +442,9 @@ func (e *Explorer) retrace(action page.Action, last journal.Step, before *screen
 	e.cameFrom = ""
 	if !isLoaded && action.Kind == page.Click {
 		e.cameFrom = before.address
+		if entry, _ := before.page.TargetOf(action); entry.InMenu && urlshape.Screen(before.address) != urlshape.Screen(s.address) {
+			e.graph.app.entries[urlshape.Screen(s.address)] = detached(action)
+		}
 	}
 	here.direct = (path{address: s.page.URL})
 	if isLoaded && !here.leftTraces || len(here.around.hops) > maxHops {

@@ -219,7 +219,7 @@ func (e *Explorer) finishMove() {
 	twin.tries++
 	g.ranking.noteCode(m)
 	twin.changed, twin.sent = twin.changed || m.changed || m.stored, twin.sent || m.sent
-	twin.isAvoided = twin.isAvoided || m.hasFailed() && m.failure == "" || m.isSlow
+	twin.isAvoided = twin.isAvoided || m.hasFailed() && m.failure == "" || m.isSlow || e.isSpoiled
 	if e.stroll != nil {
 		e.stroll.note(m, isNews)
 		g.walks[t.home].idle += max(1, m.actions)

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/peruse/peruse/internal/urlshape"
 	"github.com/peruse/peruse/page"
 )
 
@@ -163,6 +164,9 @@ func (e *Explorer) nearWay(t *task) []hop {
 	}
 	if e.cameFrom == t.address {
 		return append([]hop{{{Kind: page.Back}}}, direct.hops...)
+	}
+	if entry, known := e.graph.app.entries[urlshape.Screen(t.address)]; known && canDo(entry, s.page) {
+		return append([]hop{{entry}}, direct.hops...)
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (e *Explorer) continueStroll() {
 	g, s, t := e.graph, e.stroll, e.task
 	w := g.walks[t.home]
 	patience := min(max(pagePatience, appPatience/len(g.walks)), 4+2*w.moves*w.moves*w.moves)
-	if !s.hasNews && e.screen != nil && !e.lostRequest && s.moves < strollLength && s.stale < mostStale && w.idle < patience {
+	if !s.hasNews && e.screen != nil && !e.lostRequest && !e.isSpoiled && s.moves < strollLength && s.stale < mostStale && w.idle < patience {
 		if o, found := e.nextMove(); found {
 			s.moves++
 			e.begin(o)
