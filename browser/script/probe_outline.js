@@ -147,8 +147,9 @@ export function readOutline(most) {
     const kind = shows ? partKindOf(element, block) : "";
     /** @type {Part[]} */
     const parts = [];
+    // Flutter lays colourless text over what it has drawn.
     const legible = !faded && style.visibility === "visible" && style.fontSize !== "0px" &&
-      (style.color !== "rgba(0, 0, 0, 0)" || style.backgroundClip === "text");
+      (style.color !== "rgba(0, 0, 0, 0)" || style.backgroundClip === "text" || element.closest("flt-semantics") !== null);
     const folded = element instanceof HTMLDetailsElement && !element.open;
     for (const child of kind === "field" || isField(element) || style.contentVisibility === "hidden" ? [] : childrenOf(element)) {
       if (folded && child.nodeName !== "SUMMARY") continue;

@@ -13,3 +13,9 @@ func TestAFieldIsLeftForAButtonThatWaitsForThat(t *testing.T) {
 	say := `Type "March 14, 2030" into "Day". Type "Ada" into "Name". Click "Book". Expect "Booked 2030-03-14".`
 	wantVerdict(t, verify(t, session.Options{URL: serve(t, pages), Instructions: say, CheckTimeout: noWait}), "passed", "")
 }
+
+func TestFluttersColourlessTextIsRead(t *testing.T) {
+	t.Parallel()
+	const pages = `<flt-semantics style="color: transparent"><button onclick="p.textContent = 'Ready'">Open</button><span id=p></span></flt-semantics>`
+	wantVerdict(t, verify(t, session.Options{URL: serve(t, pages), Instructions: `Click "Open". Expect "Ready".`, CheckTimeout: noWait}), "passed", "")
+}
