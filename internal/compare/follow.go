@@ -105,6 +105,7 @@ func (w *walker) take(move *Move) error {
 	if isOpening {
 		w.isAstray, w.patched = false, ""
 	}
+	w.isAstray = w.isAstray && (move.URL == from || !w.leavesByMenu(move.Action))
 	if !w.isAstray || move.URL == from && urlshape.Page(w.page.URL) == from {
 		var err error
 		if isCompared, err = w.do(move, from); err != nil {
@@ -118,6 +119,13 @@ func (w *walker) take(move *Move) error {
 	_, err := w.do(&Move{Action: opening(move.URL)[guide], URL: move.URL, Sight: asOpened(move.Sight)}, from)
 	isCompared = true
 	return err
+}
+
+// leavesByMenu reports whether an action follows a link that the follower has in a menu too, whatever went before.
+func (w *walker) leavesByMenu(action page.Action) bool {
+	action, fits := w.refit(action)
+	link, _ := w.page.TargetOf(action)
+	return fits && action.Kind == page.Click && link.InMenu && link.Href != ""
 }
 
 func (w *walker) do(move *Move, from string) (isCompared bool, err error) {

@@ -104,6 +104,8 @@ func loose(controls []page.Control) (form Form, rest []page.Control) {
 	}
 	fields := slices.DeleteFunc(slices.Clone(controls[:end]), func(c page.Control) bool { return !isField(c) })
 	buttons := slices.DeleteFunc(buttonsAt(controls[end:]), func(c page.Control) bool { return turnsAway.MatchString(c.Name) })
+	// The headings or rows of a table do not send the field above it.
+	buttons = slices.DeleteFunc(buttons, func(c page.Control) bool { return c.Row != "" && c.Row != first.Row && !goesOn.MatchString(c.Name) })
 	// A row of buttons of which none sends anything is a toolbar.
 	if len(buttons) == 1 || slices.ContainsFunc(buttons, func(c page.Control) bool { return len(fields) == 1 || goesOn.MatchString(c.Name) }) {
 		return Form{Fields: fields, Buttons: sendersFirst(buttons)}, controls[end:]

@@ -68,8 +68,9 @@ func proposeLateAnswer(p *Pass, content *page.Content) []plan.Probe {
 	actions := slices.Concat([]page.Action{{Kind: page.DelayRead, Text: path}},
 		recipe(c.history[:i+1]), second, []page.Action{letAnswerArrive})
 	failing := slices.Concat(actions[:1], recipe(c.history[:i+1]), []page.Action{{Kind: page.FailRead}})
+	key := endpointOf(c.Reads[0]) + string(first.Action.Kind)
 	return []plan.Probe{
-		mishapProbe(first.Before.URL, endpointOf(c.Reads[0])+string(first.Action.Kind), "to see what a late answer does", actions),
-		mishapProbe(first.Before.URL, "stale "+endpointOf(c.Reads[0]), "to see what a failed answer does", failing),
+		mishapProbe(first.Before.URL, key, "to see what a late answer does", actions),
+		mishapProbe(first.Before.URL, "stale "+key, "to see what a failed answer does", failing),
 	}
 }

@@ -264,7 +264,7 @@ func (e *Explorer) takeTask() bool {
 		// Where the server does the routing, or a page must be loaded anyway, opening a link's address saves the way to the link.
 		e.begin(t.offer)
 		e.move.isByAddress = true
-	case isHere && (e.isFresh() || t.link != nil && g.app.isServerRouted()) && !t.isRetried && (t.class != strolling || t.round == 0):
+	case isHere && (e.isFresh() || t.followsHold() || t.link != nil && g.app.isServerRouted()) && !t.isRetried && (t.class != strolling || t.round == 0):
 		e.arrive(o)
 	default:
 		e.journey = e.journeyTo(t)
@@ -274,6 +274,9 @@ func (e *Explorer) takeTask() bool {
 
 // isPlainLink reports whether the task's link shows as its page loads, and has no handler that only a click would run.
 func (t *task) isPlainLink() bool { return len(t.route.direct.hops) == 0 && t.code() == "" }
+
+// followsHold reports whether the task is a probe that a held request has called for, so that the page need not be whole.
+func (t *task) followsHold() bool { return t.class == probing && t.route.wasHeld }
 
 // atHand returns the task's offer as the current screen has it.
 func (e *Explorer) atHand(t *task) (offer, bool) {
@@ -421,7 +424,8 @@ func (e *Explorer) retrace(action page.Action, last journal.Step, before *screen
 	isMoved, isLoaded := before.address != s.address, before.page.Document != s.page.Document
 	leftTraces := before.page.Traces != s.page.Traces
 	e.hasStored = e.hasStored || before.page.Traces.Stored != s.page.Traces.Stored
-	if !last.Changed && !leftTraces && (last.Failed || action.Kind != page.Type) {
+	here.wasHeld = slices.ContainsFunc(last.Events, isStopped)
+	if !last.Changed && !leftTraces && !here.wasHeld && (last.Failed || action.Kind != page.Type) {
 		return
 	}
 	continues := e.move != nil && e.move.isOnRoute

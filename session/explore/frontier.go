@@ -125,12 +125,12 @@ func (g *Graph) best(e *Explorer) *task {
 	if best != nil && best.score <= lastResort && g.busy > 1 {
 		return nil // the others are not done
 	}
-	if best == nil || !e.isFresh() {
+	if best == nil || e.screen == nil {
 		return best
 	}
 	lead := best.score
 	consider := func(t *task, bonus int) {
-		if t == nil || !t.isWaiting() || t.isRetried || g.ranking.reasonToSkip(t) != "" {
+		if t == nil || !t.isWaiting() || t.isRetried || !e.isFresh() && !t.followsHold() || g.ranking.reasonToSkip(t) != "" {
 			return
 		}
 		if t.link != nil && g.app.isServerRouted() {

@@ -51,6 +51,8 @@ type route struct {
 	state  string
 	// leftTraces is set when an action of around has stored or sent something.
 	leftTraces bool
+	// wasHeld is set when its last action has lost a request.
+	wasHeld bool
 	// isOwn is set when it goes through an action that other shards do not take.
 	isOwn bool
 	// needsAll is set once an abridged way has failed.

@@ -1,6 +1,11 @@
 package explore
 
-import "github.com/peruse/peruse/page"
+import (
+	"slices"
+
+	"github.com/peruse/peruse/internal/form"
+	"github.com/peruse/peruse/page"
+)
 
 // stage is the part of a tester's round that a task belongs to.
 type stage int
@@ -15,17 +20,23 @@ func (r *ranking) stageOf(t *task) stage {
 	switch {
 	case t.place != nil && t.place.hasLinks, t.link != nil && r.leadsToScreen(t.link):
 		return newScreen
+	case t.link != nil && t.isRetried:
+		return mainFlow
 	case t.link != nil || t.control == nil:
 		return theRest
 	case r.unfoldsNewLinks(t), r.mayOpenScreen(t):
 		return newScreen
-	case r.graph.options.Claims.isOthers(t, r.graph):
+	case t.isSpare || r.graph.options.Claims.isOthers(t, r.graph):
 		return theRest
 	case r.runsNewCode(t) && t.earlier != wasBarren:
 		return mainFlow
-	case r.graph.ofSame.of(t.sameKey).tries > 0 || t.isSpare:
+	case r.graph.ofSame.of(t.sameKey).tries > 0:
 		return theRest
-	case t.earlier == hasPaid || t.class == filling && t.trial.IsValid() || t.earlier == unheardOf && t.class == operating && t.control.Row == "":
+	case t.class == filling: // a search would narrow the list that the probes need whole
+		if t.trial.IsValid() && !slices.ContainsFunc(t.form.Fields, form.IsSearch) {
+			return mainFlow
+		}
+	case t.earlier == hasPaid || t.earlier == unheardOf && t.class == operating && t.control.Row == "":
 		return mainFlow
 	}
 	return theRest

@@ -25,7 +25,7 @@ const (
 	variedPage      = 70
 	oddPage         = 60
 	resumedControls = 58
-	formEdgeCase    = 54
+	formEdgeCase    = 40
 	patientProbe    = 71
 	knownKindOfPage = 50
 	// anotherExport is for the same file with other options, which leads nowhere, though it may yet fail.
@@ -64,7 +64,7 @@ const inFocus = 150
 const atHandBonus, nearBonus = 36, 28
 
 // What a gesture loses against a plain use, and a further row against the first.
-const guessPenalty, sparePenalty = 12, 20
+const guessPenalty, sparePenalty = 20, 20
 
 // decay is a penalty for each time that something has happened, up to a limit.
 type decay struct{ each, times int }

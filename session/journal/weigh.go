@@ -31,11 +31,14 @@ func (f Finding) Fails(threshold Severity) bool {
 // severity and, if its proof is better, its steps and pictures. It reports
 // whether that was so.
 func (f *Finding) Join(other Finding) (replaced bool) {
-	closer := other.Replays.Hits > 0 &&
-		(len(other.Steps) < len(f.Steps) || len(other.Steps) == len(f.Steps) && other.Replays.Hits > f.Replays.Hits)
+	closer := other.Replays.Hits > 0 && len(other.Steps) < len(f.Steps)
 	replaced = other.Proof.Rank() < f.Proof.Rank() || other.Proof == f.Proof && closer
 	if replaced {
 		*f, other = other, *f
+	}
+	// In a group only one member replays the steps in full, and films them.
+	if other.Proof == f.Proof && other.Replays.Hits > f.Replays.Hits && slices.Equal(other.Steps, f.Steps) && f.Film == nil {
+		f.Replays, f.Film = other.Replays, other.Film
 	}
 	if other.Severity.Rank() < f.Severity.Rank() {
 		f.Severity = other.Severity
