@@ -97,7 +97,7 @@ func (s *Session) work(ctx context.Context) (journal.End, error) {
 		note := journal.Note{AtMS: s.recorder.elapsedMS(), Text: "The steps have ended, and the last findings are being replayed.", Proving: true}
 		_ = s.recorder.record(journal.Record{Note: &note}) // End reports a full disk
 	}
-	for range s.workers() - beside {
+	for range s.lastProvers() - beside {
 		provers.Go(prove)
 	}
 	if unproved := provers.Wait(); ctx.Err() == nil {

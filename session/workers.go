@@ -35,6 +35,16 @@ func (s *Session) workers() int {
 	return min(2*runtime.GOMAXPROCS(0), mostByDefault)
 }
 
+// lastProvers is how many replays may run at once when the steps have ended. A member
+// of a group may have taken on most of its proofs, which spend their time waiting.
+func (s *Session) lastProvers() int {
+	const ofMember = 3
+	if s.options.membership != nil {
+		return max(s.workers(), ofMember)
+	}
+	return s.workers()
+}
+
 // exploreBeside runs a further explorer, once there is enough for it to do. It gives
 // up waiting for that when hiring ends.
 func (s *Session) exploreBeside(ctx, starting context.Context, number int) error {

@@ -18,8 +18,8 @@ import (
 	"github.com/peruse/peruse/session"
 )
 
-// demoSteps gets a persona to the last of the faults, and spares the user the rest of the catalogue.
-const demoSteps = 140
+// demoSteps gets the personas, between them, to the last of the faults, and spares the user the rest of the catalogue.
+const demoSteps = 52
 
 type demoFlags struct {
 	serve bool

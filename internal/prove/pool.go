@@ -9,7 +9,8 @@ import (
 )
 
 // Pool lets the provers of a group share their work. The first to take on a suspicion proves it in full.
-// The others wait for that, and then need only one replay of its short steps under their own conditions.
+// The others wait for that, and then need only one replay of its short steps under their own conditions,
+// or none for an error that they have met by those very steps.
 // A nil Pool shares nothing.
 type Pool struct {
 	mu     sync.Mutex
@@ -20,8 +21,10 @@ type Pool struct {
 
 type claim struct {
 	// by is nil once it has ended, and proved is then the route that has always worked, if any has.
-	by     *Prover
-	proved route
+	by      *Prover
+	proved  route
+	replays journal.Replays
+	wrote   bool
 }
 
 // NewPool returns an empty pool.
@@ -75,9 +78,13 @@ func (p *Pool) leave(by *Prover) {
 
 // advance takes an inquiry through one phase, or through all of them if another prover has shown the way.
 func (p *Pool) advance(ctx context.Context, by *Prover, q *inquiry) error {
-	var proved route
-	p.locked(func() { proved = p.claims[q.finding.ID].proved })
-	if proved != nil && q.phase == confirming {
+	var earlier claim
+	p.locked(func() { earlier = *p.claims[q.finding.ID] })
+	if proved := earlier.proved; proved != nil && q.phase == confirming {
+		if !q.needsProof && !q.needsRepeat && !q.doubted && !earlier.wrote && q.ways.first == proved.key() {
+			q.best, q.replays, q.phase = proved, earlier.replays, closed
+			return nil
+		}
 		raising, take, err := by.play(ctx, q, slices.Clone(proved), false)
 		if raising != nil {
 			q.best, q.wrote, q.replays, q.phase = raising, take.Wrote, journal.Replays{Hits: 1, Tries: 1}, closed
@@ -90,7 +97,7 @@ func (p *Pool) advance(ctx context.Context, by *Prover, q *inquiry) error {
 	p.locked(func() {
 		if c := p.claims[q.finding.ID]; c.by == by && q.phase == closed {
 			if q.proof() == journal.Reproduced {
-				c.proved = q.best
+				c.proved, c.replays, c.wrote = q.best, q.replays, q.wrote
 			}
 			p.end(c)
 		}

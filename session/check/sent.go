@@ -92,7 +92,7 @@ func proposeOwnValues(p *Pass, _ *page.Content) []plan.Probe {
 	save, found := c.heldSave()
 	fields := c.sentFields()
 	alike := page.Where(alikeAmong(fields), func(field page.Control) bool {
-		return len(page.Words(field.Value)) == 1 && field.Type != "email"
+		return (len(page.Words(field.Value)) == 1 || !hasDigit(field.Value)) && field.Type != "email"
 	})
 	if !found || len(fields) < 3 || len(alike) == 0 || len(alike) > len(ownWords) {
 		return nil

@@ -40,6 +40,8 @@ type move struct {
 	reacted bool
 	// loaded is set for a new document, and moved for a new address.
 	loaded, moved bool
+	// showsFrame is set if the latest action has changed a page that has controls in frames.
+	showsFrame bool
 	// from is the scope in which it began.
 	from string
 	// stored and sent say what it has left behind.
@@ -89,6 +91,7 @@ func (m *move) note(action page.Action, last journal.Step, before, after *screen
 		m.moved = m.moved || before.address != after.address
 	}
 	m.reacted = m.reacted || before.page.Text != after.page.Text || before.state != after.state || len(after.page.Notices)+len(last.Events) > 0
+	m.showsFrame = last.Changed && slices.ContainsFunc(after.page.Controls, func(c page.Control) bool { return strings.Contains(c.Container, "frame") })
 	m.stored = m.stored || before.page.Traces.Stored != after.page.Traces.Stored
 	m.sent = m.sent || before.page.Traces.Sent < after.page.Traces.Sent
 }
@@ -136,6 +139,9 @@ func (e *Explorer) ownAction(current *page.Page) (page.Action, bool) {
 	case e.task.link != nil && m.isRoutedByServer():
 		m.isByAddress, m.thought = true, "its click was held"
 		return page.Action{Kind: page.Navigate, Text: e.task.link.address}, true
+	case e.task.link != nil && m.isKeptFromItsPage():
+		m.isByAddress, m.thought = true, "its click did not lead there"
+		return page.Action{Kind: page.Navigate, Text: e.task.link.address}, true
 	case m.action.IsTour():
 		return page.Action{Kind: page.Scroll, Text: page.Onward}, !m.hasToured && !m.loaded && m.actions < mostTourStops
 	case m.class != repeating || !m.lastChanged || m.loaded || m.hasFailed():
@@ -155,6 +161,11 @@ func (m *move) isRoutedByServer() bool {
 	})
 }
 
+// isKeptFromItsPage reports whether a link in a menu has shown its page in a frame, which leaves that page unexplored.
+func (m *move) isKeptFromItsPage() bool {
+	return m.actions == 1 && m.control.InMenu && m.showsFrame && !m.loaded && !m.moved && !m.hasFailed()
+}
+
 // shouldWait lets a timer that the move has set run out, unless such waits have come to nothing here.
 func (e *Explorer) shouldWait(page *page.Page) bool {
 	const mostIdle = 4
@@ -171,8 +182,11 @@ func (e *Explorer) shouldWait(page *page.Page) bool {
 
 // encoresOf is what a person may well do next: the same again, or back and forth through the history.
 func (e *Explorer) encoresOf(m *move) (actions []page.Action, thought string) {
-	const mostHistories, crowded = 12, 500
-	g, t := e.graph, e.task
+	const crowded = 500
+	g, t, mostHistories := e.graph, e.task, 12
+	if best := g.top(); best != nil && g.ranking.stageOf(best) == newScreen {
+		mostHistories = 3
+	}
 	switch {
 	case e.stroll != nil || m.hasFailed() || m.loaded || t.isHarmful || e.isSpoiled:
 	case m.moved && m.action.Kind == page.Click && (t.link == nil && e.screen.scope != m.from ||

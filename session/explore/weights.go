@@ -64,7 +64,7 @@ const inFocus = 150
 const atHandBonus, nearBonus = 36, 28
 
 // What a gesture loses against a plain use, and a further row against the first.
-const guessPenalty, sparePenalty = 20, 20
+const guessPenalty, sparePenalty = 28, 20
 
 // decay is a penalty for each time that something has happened, up to a limit.
 type decay struct{ each, times int }
