@@ -99,7 +99,8 @@ func proposeOwnValues(p *Pass, _ *page.Content) []plan.Probe {
 	}
 	var actions []page.Action
 	for i, field := range alike {
-		actions = append(actions, page.Action{Kind: page.Type, On: field.Target(), Text: field.Value + ownWords[i]})
+		first, _, _ := strings.Cut(field.Value, " ")
+		actions = append(actions, page.Action{Kind: page.Type, On: field.Target(), Text: first + ownWords[i]})
 	}
 	return []plan.Probe{probeOf(save.Method+endpointOf(save.URL), "to see that each field is sent", append(actions, p.Action)...)}
 }

@@ -424,7 +424,7 @@ func (e *Explorer) retrace(action page.Action, last journal.Step, before *screen
 	isMoved, isLoaded := before.address != s.address, before.page.Document != s.page.Document
 	leftTraces := before.page.Traces != s.page.Traces
 	e.hasStored = e.hasStored || before.page.Traces.Stored != s.page.Traces.Stored
-	here.wasHeld = slices.ContainsFunc(last.Events, isStopped)
+	here.wasHeld, here.isDamaged = slices.ContainsFunc(last.Events, isStopped), e.lostRequest
 	if !last.Changed && !leftTraces && !here.wasHeld && (last.Failed || action.Kind != page.Type) {
 		return
 	}

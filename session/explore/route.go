@@ -51,8 +51,8 @@ type route struct {
 	state  string
 	// leftTraces is set when an action of around has stored or sent something.
 	leftTraces bool
-	// wasHeld is set when its last action has lost a request.
-	wasHeld bool
+	// wasHeld is set when its last action has lost a request, and isDamaged when any since the last load has.
+	wasHeld, isDamaged bool
 	// isOwn is set when it goes through an action that other shards do not take.
 	isOwn bool
 	// needsAll is set once an abridged way has failed.

@@ -167,6 +167,8 @@ func (r *ranking) scoreControl(t *task) int {
 	withoutNews, worked := perTryWithoutNews.after(look.withoutNews), perBatchOnPage.after(r.effort[t.area]/tasksInBatch)
 	score := anyControl - perTryOfLook.after(look.tries) - withoutNews
 	switch {
+	case t.route.isDamaged:
+		score = afterHold - withoutNews
 	case t.class == filling && t.trial.IsValid():
 		score = validForm - withoutNews
 	case t.class == filling && t.trial.Untouched && len(t.form.Fields) > 1:

@@ -24,7 +24,7 @@ func (r *ranking) stageOf(t *task) stage {
 		return newScreen
 	case t.link != nil && t.isRetried:
 		return mainFlow
-	case t.link != nil || t.control == nil:
+	case t.link != nil || t.control == nil || t.route.isDamaged:
 		return theRest
 	case r.unfoldsNewLinks(t), r.mayOpenScreen(t):
 		return newScreen

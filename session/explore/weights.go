@@ -28,6 +28,8 @@ const (
 	formEdgeCase    = 40
 	patientProbe    = 71
 	knownKindOfPage = 50
+	// afterHold is for what shows only once a request has been held, which is mostly a spinner or an apology.
+	afterHold = 36
 	// anotherExport is for the same file with other options, which leads nowhere, though it may yet fail.
 	anotherExport = 30
 	firstStroll   = 30
