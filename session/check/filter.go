@@ -100,7 +100,7 @@ func (c change) followsAll() bool {
 // showsNone reports whether a list has become empty, and has not just lost the looks of one.
 func showsNone(shown *page.Page, earlier, list page.List, c change) bool {
 	return len(list.Records) == 0 && (list.Shape != "" || !slices.ContainsFunc(c.now.Lists, c.isNewList)) &&
-		!slices.ContainsFunc(titlesOf(earlier), func(title string) bool { return shows(shown, title) })
+		!slices.ContainsFunc(titlesOf(earlier), shownOn(shown))
 }
 
 func (c change) hasChanged(earlier page.List) bool {

@@ -81,8 +81,14 @@ func listed(texts []string) string {
 }
 
 // shows reports whether the page has the text anywhere. One that is too long to have been read whole may have any.
-func shows(p *page.Page, text string) bool {
-	return p.IsLong() || strings.Contains(page.FoldPhrase(p.Text), page.FoldPhrase(strings.TrimSuffix(text, "…")))
+func shows(p *page.Page, text string) bool { return shownOn(p)(text) }
+
+// shownOn is shows for many texts.
+func shownOn(p *page.Page) func(string) bool {
+	whole := page.FoldPhrase(p.Text)
+	return func(text string) bool {
+		return p.IsLong() || strings.Contains(whole, page.FoldPhrase(strings.TrimSuffix(text, "…")))
+	}
 }
 
 // reportList is Report for a fault of one list, which the picture marks.

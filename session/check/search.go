@@ -78,7 +78,7 @@ func (s search) outcome(list page.List) (row page.Record, narrowed, kept bool) {
 	if i < 0 {
 		return row, false, false
 	}
-	gone := slices.DeleteFunc(titlesOf(list), func(title string) bool { return shows(s.page, title) })
+	gone := slices.DeleteFunc(titlesOf(list), shownOn(s.page))
 	after, _ := counterpart(list, s.content)
 	narrowed = len(gone) > 0 && len(after.Records) < len(list.Records)
 	return list.Records[i], narrowed, isAmongRows(s.page, list.Records[i].Title)
@@ -212,7 +212,7 @@ func searchFor(d plan.Driver, field page.Control, list page.List, title string, 
 			return err
 		}
 		if i == 0 {
-			needsEnter = all(titlesOf(list), func(title string) bool { return shows(step.Page, title) })
+			needsEnter = all(titlesOf(list), shownOn(step.Page))
 		}
 		if needsEnter {
 			if step, err = doAll(d, page.Action{Kind: page.Key, On: field.Target(), Text: "Enter"}); err != nil || step.Failed {

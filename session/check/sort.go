@@ -44,7 +44,7 @@ func judgeSorts(p *Pass, c change) {
 	}
 	for _, list := range c.now.Lists {
 		earlier, _ := counterpart(list, c.before)
-		kept := slices.DeleteFunc(rowsOf(earlier), func(row string) bool { return !slices.Contains(rowsOf(list), row) })
+		kept := slices.DeleteFunc(rowsOf(earlier), notAmong(rowsOf(list)))
 		column := c.pressedHeading(earlier)
 		judgeReversal(p, c, list, earlier)
 		isReordered := len(kept) == len(list.Records) && len(kept) > 2 && !slices.Equal(kept, rowsOf(list))
@@ -102,7 +102,7 @@ func claimsOverPages(c change) (claims []sortClaim) {
 	for _, claim := range slices.Concat(claimsOfHeadings(asked), claimsOfChoices(c.Before, c.before), claimsOfMenus(asked)) {
 		next, found := counterpart(claim.list, c.now)
 		o := orderingOf(claim.list.Cells(claim.columns[0]), c.now.Lang)
-		isNew := func(row string) bool { return !slices.Contains(rowsOf(claim.list), row) }
+		isNew := notAmong(rowsOf(claim.list))
 		// Rows of one title, such as their owner, may be in order only among themselves.
 		isOfOthers := claim.isWeak && !o.isQuantity && len(slices.Compact(titlesOf(claim.list))) == 1 &&
 			len(slices.Compact(slices.Concat(titlesOf(claim.list), titlesOf(next)))) > 1
@@ -250,4 +250,13 @@ func headingOf(column page.Column, shown *page.Page) (page.Control, bool) {
 		}
 	}
 	return page.Control{}, false
+}
+
+// notAmong gives a test that stays quick for thousands of rows.
+func notAmong(rows []string) func(string) bool {
+	sorted := slices.Sorted(slices.Values(rows))
+	return func(row string) bool {
+		_, found := slices.BinarySearch(sorted, row)
+		return !found
+	}
 }

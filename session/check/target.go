@@ -31,12 +31,14 @@ func judgeTarget(p *Pass, c change) {
 	if row < 0 || !areDistinct(titlesOf(list)) {
 		return
 	}
-	ids := idsOf(list, shown, write.URL, p.replies())
-	switch other := slices.Index(ids, lastID(write.URL)); {
-	case other < 0 || strings.HasPrefix(ids[row], "unknown") || !areDistinct(ids):
-	case other == row:
+	// Finding every row's id takes long in a long list, and is needed only to say whose the request was.
+	replies := p.replies()
+	if idsOf(page.List{Records: list.Records[row : row+1]}, shown, write.URL, replies)[0] == lastID(write.URL) {
 		p.Uphold(write.Method, endpointOf(write.URL), "row")
-	default:
+		return
+	}
+	ids := idsOf(list, shown, write.URL, replies)
+	if other := slices.Index(ids, lastID(write.URL)); other >= 0 && !strings.HasPrefix(ids[row], "unknown") && areDistinct(ids) {
 		p.Report(Report{
 			Cause: []string{write.Method, endpointOf(write.URL), "row"}, URL: shown.URL, Severity: journal.Major,
 			Title: fmt.Sprintf("%q for %s goes to %s", c.Operated.Name, list.Records[row].Title, list.Records[other].Title),
