@@ -88,10 +88,6 @@ func TestExplorerReaches(t *testing.T) {
 		"each answer to what is asked only once": {sitetest.Pages{"/": `<a href=/>Home</a><div id=banner onclick="hidden = localStorage.asked = true">
 			<button onclick="reach('yes')">Accept</button><button onclick="reach('no')">Decline</button></div><script>banner.hidden = localStorage.asked</script>` + reports},
 			[]string{"yes", "no"}},
-		"a page that its menu shows only in a frame": {sitetest.Pages{
-			"/":     `<nav><a href=/part target=inner>Part</a></nav><iframe name=inner></iframe>`,
-			"/part": `<button>Go</button>` + reports + `<script>if (window == top) reach("top")</script>`,
-		}, []string{"top"}},
 		"history": {sitetest.Pages{"/": `<a href=/#/a>A</a><a href=/#/b>B</a>` + reports + `<script>
 			navigation.addEventListener("navigate", (event) => event.navigationType == "traverse" &&
 				reach(event.destination.index < navigation.currentEntry.index ? "back" : "forward"))</script>`},

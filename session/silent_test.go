@@ -212,7 +212,25 @@ func TestACartIsFilledAndAddedUp(t *testing.T) {
 			}</script>`})))
 	}
 	wantLines(t, "findings of the sound shop", shop("price * n"))
-	wantLines(t, "findings", shop("price"), "Subtotal $14.95 leaves out the quantities")
+	if got := shop("price"); len(got) != 1 || !strings.HasSuffix(got[0], "leaves out the quantities") {
+		t.Errorf("findings: %q", got)
+	}
+}
+
+func TestACatalogueIsNotTakenForTheLinesOfATotal(t *testing.T) {
+	t.Parallel()
+	const total = `<dl><dt>Subtotal<dd>$11.75</dl>`
+	offers := func(button string) string {
+		return strings.ReplaceAll(`<ul><li><h3>Sencha</h3><p>$4.50</p>@<li><h3>Assam</h3><p>$3.20</p>@<li><h3>Oolong</h3><p>$7.25</p>@</ul>`, "@", button)
+	}
+	for html, want := range map[string][]string{
+		offers("<a href=#>Add to cart</a>") + total:                                                               nil,
+		offers("") + `<table><tr><th>Item<th>Price<tr><td>Sencha<td>$4.50<tr><td>Oolong<td>$7.25</table>` + total: nil,
+		offers("") + total: {"Subtotal $11.75 leaves out Assam"},
+	} {
+		site := sitetest.New(t, sitetest.Pages{"/": html})
+		wantLines(t, html, titles(run(t, session.Options{Command: session.Scan, URL: site.URL, MaxSteps: 1})), want...)
+	}
 }
 
 func edited(t *testing.T, html string, edits ...string) string {

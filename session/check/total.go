@@ -46,9 +46,10 @@ func judgeTotals(p *Pass, c change) {
 				if isTotal {
 					p.Uphold(screenOf(p.Page.URL), cause)
 				}
+			case slices.ContainsFunc(c.now.Lists, func(other page.List) bool { return lineSumsOf(other).wayTo(amount) >= 0 }):
 			case isTotal && sums.prices != nil && math.Abs(sumOf(sums.prices)-amount) <= sums.slack:
 				why = "leaves out the quantities"
-			case isTotal && lost >= 0 && !hasStates(list):
+			case isTotal && lost >= 0 && !hasStates(list) && !isCatalogue(list, p.Page):
 				why = "leaves out " + list.Records[lost].Title
 			default:
 				way = c.wayBefore(list, value)
@@ -66,6 +67,11 @@ func judgeTotals(p *Pass, c change) {
 			}
 		}
 	}
+}
+
+// isCatalogue reports whether a list has things to put in a cart, of which a total may be about any few.
+func isCatalogue(list page.List, shown *page.Page) bool {
+	return all(list.Records, func(r page.Record) bool { return slices.ContainsFunc(shown.ControlsOf(r.Controls), addsToCart) })
 }
 
 // hasStates reports whether one line differs from all others in a word, such as "Cancelled", that may keep it out of a total.

@@ -40,8 +40,6 @@ type move struct {
 	reacted bool
 	// loaded is set for a new document, and moved for a new address.
 	loaded, moved bool
-	// showsFrame is set if the latest action has changed a page that has controls in frames.
-	showsFrame bool
 	// from is the scope in which it began.
 	from string
 	// stored and sent say what it has left behind.
@@ -91,7 +89,6 @@ func (m *move) note(action page.Action, last journal.Step, before, after *screen
 		m.moved = m.moved || before.address != after.address
 	}
 	m.reacted = m.reacted || before.page.Text != after.page.Text || before.state != after.state || len(after.page.Notices)+len(last.Events) > 0
-	m.showsFrame = last.Changed && slices.ContainsFunc(after.page.Controls, func(c page.Control) bool { return strings.Contains(c.Container, "frame") })
 	m.stored = m.stored || before.page.Traces.Stored != after.page.Traces.Stored
 	m.sent = m.sent || before.page.Traces.Sent < after.page.Traces.Sent
 }
@@ -139,9 +136,6 @@ func (e *Explorer) ownAction(current *page.Page) (page.Action, bool) {
 	case e.task.link != nil && m.isRoutedByServer():
 		m.isByAddress, m.thought = true, "its click was held"
 		return page.Action{Kind: page.Navigate, Text: e.task.link.address}, true
-	case e.task.link != nil && m.isKeptFromItsPage():
-		m.isByAddress, m.thought = true, "its click did not lead there"
-		return page.Action{Kind: page.Navigate, Text: e.task.link.address}, true
 	case m.action.IsTour():
 		return page.Action{Kind: page.Scroll, Text: page.Onward}, !m.hasToured && !m.loaded && m.actions < mostTourStops
 	case m.class != repeating || !m.lastChanged || m.loaded || m.hasFailed():
@@ -159,11 +153,6 @@ func (m *move) isRoutedByServer() bool {
 	return !m.loaded && slices.ContainsFunc(m.events, func(event page.Event) bool {
 		return event.IsHeld() && (event.Method == guard.SocketMethod || m.control.InMenu && !strings.HasPrefix(m.control.Href, event.URL))
 	})
-}
-
-// isKeptFromItsPage reports whether a link in a menu has shown its page in a frame, which leaves that page unexplored.
-func (m *move) isKeptFromItsPage() bool {
-	return m.actions == 1 && m.control.InMenu && m.showsFrame && !m.loaded && !m.moved && !m.hasFailed()
 }
 
 // shouldWait lets a timer that the move has set run out, unless such waits have come to nothing here.

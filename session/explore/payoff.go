@@ -110,5 +110,5 @@ func (s *screen) rewordsApp(before *screen) bool {
 			looks[control.Shape] = true
 		}
 	}
-	return len(looks) >= fewestLooks && 2*kept < len(is)
+	return len(looks) >= fewestLooks && 2*kept < min(len(was), len(is)) && 4*max(len(was), len(is)) <= 5*min(len(was), len(is))
 }

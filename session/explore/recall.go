@@ -119,6 +119,17 @@ func (g *Graph) noteForm(o offer, hasPassed bool) (isMisled bool) {
 	return isMisled
 }
 
+// fromMap gives a step toward a known finding or screen, unless changed code comes first.
+func (e *Explorer) fromMap(turn plan.Turn) (plan.Choice, bool) {
+	if e.graph.focus.Wants != nil {
+		return plan.Choice{}, false
+	}
+	if choice, isChosen := e.continueRecheck(turn); isChosen {
+		return choice, true
+	}
+	return e.recalledScreen()
+}
+
 // recheck is the replay of a known finding.
 type recheck struct {
 	finding journal.Finding

@@ -38,8 +38,8 @@ type history struct {
 	opensScreens bool
 	// isAvoided is set for what has failed, been held or hung, which more tries would only repeat.
 	isAvoided bool
-	// rewordsApp is set once a try has changed the language.
-	rewordsApp bool
+	// rewordings counts the tries that have changed the language.
+	rewordings int
 	// queued counts the tasks of a look, or the pages that have proposed a kind of probe.
 	queued int
 }
@@ -93,9 +93,10 @@ func (r *ranking) score(t *task) int {
 	return score
 }
 
+// setsLanguage is also true for the rest of a list of which two entries have turned out to.
 func (r *ranking) setsLanguage(t *task) bool {
 	look := r.graph.ofAlike[t.alikeKey]
-	return t.setsLanguage || look != nil && look.rewordsApp
+	return t.setsLanguage || look != nil && look.rewordings > 1
 }
 
 // unlessClaimed puts what another member of a group has taken on after what none has. Each is to see every screen.
