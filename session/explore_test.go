@@ -88,6 +88,11 @@ func TestExplorerReaches(t *testing.T) {
 		"each answer to what is asked only once": {sitetest.Pages{"/": `<a href=/>Home</a><div id=banner onclick="hidden = localStorage.asked = true">
 			<button onclick="reach('yes')">Accept</button><button onclick="reach('no')">Decline</button></div><script>banner.hidden = localStorage.asked</script>` + reports},
 			[]string{"yes", "no"}},
+		"pages that one page opens only in its tabs": {sitetest.Pages{
+			"/":     `<nav><a href=/tabs>Tabs</a></nav>`,
+			"/tabs": `<nav onclick="say(event.target.href); return false"><a href=/one>One</a> <a href=/two>Two</a></nav>` + reports,
+			"/one":  reports + `<script>reach("one")</script>One`, "/two": reports + `<script>reach("two")</script>Two`,
+		}, []string{"one", "two"}},
 		"history": {sitetest.Pages{"/": `<a href=/#/a>A</a><a href=/#/b>B</a>` + reports + `<script>
 			navigation.addEventListener("navigate", (event) => event.navigationType == "traverse" &&
 				reach(event.destination.index < navigation.currentEntry.index ? "back" : "forward"))</script>`},

@@ -224,7 +224,7 @@ func TestACatalogueIsNotTakenForTheLinesOfATotal(t *testing.T) {
 		return strings.ReplaceAll(`<ul><li><h3>Sencha</h3><p>$4.50</p>@<li><h3>Assam</h3><p>$3.20</p>@<li><h3>Oolong</h3><p>$7.25</p>@</ul>`, "@", button)
 	}
 	for html, want := range map[string][]string{
-		offers("<button onclick=\"after(1)\">Add to cart</button>") + total:                                       nil,
+		offers("<button onclick=\"this.append(1)\">Add to cart</button>") + total:                                 nil,
 		offers("") + `<table><tr><th>Item<th>Price<tr><td>Sencha<td>$4.50<tr><td>Oolong<td>$7.25</table>` + total: nil,
 		offers("") + total: {"Subtotal $11.75 leaves out Assam"},
 	} {

@@ -29,7 +29,7 @@ type Options struct {
 	CanReset bool
 	// Resumable has suspicions recorded too, for Prover.Recall.
 	Resumable bool
-	// IsRushed, if set, has trifles wait while it reports true. It must not wait for the prover.
+	// IsRushed, if set, has trifles, and the shortening of what has been replayed once, wait while it reports true. It must not wait for the prover.
 	IsRushed func() bool
 	// Pool, if set, is shared with the provers of a group.
 	Pool *Pool
@@ -49,6 +49,8 @@ type Prover struct {
 	changed chan struct{}
 	// explored is set once no more suspicions will come.
 	explored bool
+	// isRushed is what Options.IsRushed last said.
+	isRushed bool
 	// Trifles wait for restUntil, so that they take a small share of the run.
 	restUntil time.Time
 	// pace is how long a move of a replay has lately taken, its share of the new context included.

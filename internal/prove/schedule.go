@@ -18,7 +18,7 @@ func (p *Prover) Work(ctx context.Context) error {
 		isRushed, settled := p.options.IsRushed != nil && p.options.IsRushed(), p.options.Pool.changes()
 		p.mu.Lock()
 		rest := time.Until(p.restUntil)
-		if isRushed {
+		if p.isRushed = isRushed; isRushed {
 			rest = max(rest, whileRushed)
 		}
 		c, changed := p.take(p.explored || rest <= 0 && p.busy == 0), p.changed
@@ -91,6 +91,7 @@ func (p *Prover) take(trifles bool) *cause {
 		}
 		switch {
 		case q.phase == cleaning && (!p.explored || p.busy > 0), q.canWait() && !trifles, p.options.Pool.isOthers(q, p):
+		case p.isRushed && !p.explored && c.recorded && q.phase > confirming: // it has been shown, and replayed once
 		case best == nil || q.precedes(best.inquiry):
 			best = c
 		}

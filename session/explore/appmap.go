@@ -22,6 +22,8 @@ type appMap struct {
 	aliases map[string]string
 	// queryRouted holds the path patterns whose query has chosen another screen.
 	queryRouted map[string]bool
+	// keepsLinks holds the scopes in which a link of a menu has not led to its address, as in a page of tabs.
+	keepsLinks map[string]bool
 	// entries holds the click in a menu that opens each screen without a load.
 	entries map[string]page.Action
 	// counts holds the number that a link's name had at first.
@@ -35,7 +37,7 @@ type appMap struct {
 func newAppMap() appMap {
 	return appMap{
 		exits: exits{}, families: map[string]*family{}, pagesOf: map[string][]string{}, onlyFiles: map[string]bool{},
-		entries: map[string]page.Action{}, queryRouted: map[string]bool{},
+		keepsLinks: map[string]bool{}, entries: map[string]page.Action{}, queryRouted: map[string]bool{},
 		aliases: map[string]string{}, counts: map[string]string{}, notes: map[string]*form.Notes{},
 	}
 }

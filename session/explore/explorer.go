@@ -225,7 +225,7 @@ func (e *Explorer) isFresh() bool {
 
 func (e *Explorer) takeTask() bool {
 	g := e.graph
-	t := g.best(e)
+	t, _ := g.best(e)
 	if e.takeObstacle(t) {
 		return true
 	}
@@ -254,7 +254,8 @@ func (e *Explorer) takeTask() bool {
 		e.probing = t.probe.Begin()
 	case e.isSpoiled:
 		e.journey = &journey{attempts: []attempt{{path: t.route.around}}}
-	case t.link != nil && !t.isRetried && (g.app.isServerRouted() && (!isHere || e.lostRequest) || e.screen == nil && t.isPlainLink()):
+	case t.link != nil && !t.isRetried &&
+		(g.app.isServerRouted() && (!isHere || e.lostRequest || g.app.keepsLinks[e.screen.scope]) || e.screen == nil && t.isPlainLink()):
 		// Where the server does the routing, or a page must be loaded anyway, opening a link's address saves the way to the link.
 		e.begin(t.offer)
 		e.move.isByAddress = true

@@ -119,16 +119,16 @@ func (g *Graph) top() *task {
 	return nil
 }
 
-// best returns the most promising task for an explorer without taking it, or nil.
-func (g *Graph) best(e *Explorer) *task {
-	best := g.topApartFrom(e)
-	if best != nil && best.score <= lastResort && g.busy > 1 {
-		return nil // the others are not done
+// best returns the most promising task for an explorer without taking it, or nil, and what it is worth there.
+func (g *Graph) best(e *Explorer) (best *task, lead int) {
+	best = g.topApartFrom(e)
+	if best == nil || best.score <= lastResort && g.busy > 1 { // the others are not done
+		return nil, 0
 	}
-	if best == nil || e.screen == nil {
-		return best
+	lead = best.score
+	if e.screen == nil {
+		return best, lead
 	}
-	lead := best.score
 	consider := func(t *task, bonus int) {
 		if t == nil || !t.isWaiting() || t.isRetried || !e.isFresh() && !t.followsHold() || g.ranking.reasonToSkip(t) != "" {
 			return
@@ -157,7 +157,7 @@ func (g *Graph) best(e *Explorer) *task {
 			consider(trial, atHandBonus)
 		}
 	}
-	return best
+	return best, lead
 }
 
 // waitingOn returns the newest of a scope's waiting tasks.

@@ -218,6 +218,13 @@ func (e *Explorer) finishMove() {
 		e.putDown()
 		return
 	}
+	if e.stroll == nil && e.wasKept(m) {
+		g.app.keepsLinks[m.from] = true
+		t.link.family.opened--
+		g.push(t)
+		e.putDown()
+		return
+	}
 	m.hasPaid = m.hasPaid || m.code() != "" && m.failure == "" && g.ofSame.of(m.code()).tries == 0
 	twin.tries++
 	g.ranking.noteCode(m)
@@ -285,6 +292,12 @@ func (e *Explorer) noteUntested(m *move) {
 	case !m.moved && slices.ContainsFunc(m.events, page.Event.IsThrottled):
 		e.graph.unreached.add(throttled, t.what(), t.address, 1)
 	}
+}
+
+// wasKept reports whether this page has kept a menu's link from loading its own, as such links do elsewhere in the app.
+func (e *Explorer) wasKept(m *move) bool {
+	return e.task.link != nil && !e.task.isRetried && !m.isByAddress && m.control.InMenu && e.graph.app.isServerRouted() &&
+		m.changed && !m.loaded && !m.moved && !m.hasFailed() && !slices.ContainsFunc(m.events, isDownload) && !e.graph.app.keepsLinks[m.from]
 }
 
 func (e *Explorer) wantsRetry(m *move) bool {

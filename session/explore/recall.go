@@ -161,7 +161,7 @@ func (e *Explorer) continueRecheck(turn plan.Turn) (plan.Choice, bool) {
 func (e *Explorer) recalledScreen() (plan.Choice, bool) {
 	g := e.graph
 	for waiting := &g.recall.earlier.Screens; len(*waiting) > 0; {
-		if best := g.top(); best != nil && best.score > recalledScreen+g.ranking.headStartOfScreens() {
+		if _, lead := g.best(e); lead > recalledScreen+g.ranking.headStartOfScreens() {
 			break
 		}
 		known := (*waiting)[0]

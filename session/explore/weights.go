@@ -44,8 +44,8 @@ const (
 // Every screen comes first, and then the main flows: new code, and forms properly filled in. A large app
 // runs out of neither, so each head start wears off after so many tasks, and then leaves room for the probes.
 var (
-	ofScreens = headStart{points: 120, tasks: 90}
-	ofFlows   = headStart{points: 90, tasks: 60}
+	ofScreens = headStart{points: 120, tasks: 220}
+	ofFlows   = headStart{points: 90, tasks: 110}
 )
 
 // headStart is whole for so many tasks, and then loses two points with each.
