@@ -29,7 +29,8 @@ type Options struct {
 	CanReset bool
 	// Resumable has suspicions recorded too, for Prover.Recall.
 	Resumable bool
-	// IsRushed, if set, has trifles, and the shortening of what has been replayed once, wait while it reports true. It must not wait for the prover.
+	// IsRushed, if set, has trifles, and the shortening of what has been replayed once, wait
+	// while it reports true. It must not wait for the prover.
 	IsRushed func() bool
 	// Pool, if set, is shared with the provers of a group.
 	Pool *Pool

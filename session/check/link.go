@@ -74,9 +74,13 @@ func judgeOpening(inFields bool) func(*Pass, change) {
 			}
 			isOwn := func(text string) bool { return page.Compare(text, strings.TrimSuffix(own, "…")) >= page.Holds }
 			// The row may name the other, as a comment names its post.
+			naming := about
+			if len(list.Columns) < 2 && !inFields { // bare names may be a menu, and a part of one's page may be called like another
+				naming = about[:min(len(about), 1)]
+			}
 			other := slices.IndexFunc(list.Records, func(r page.Record) bool {
 				return len(r.Title) > 3 && !hasValue(list.Records[i], r.Title) &&
-					slices.ContainsFunc(about, func(text string) bool {
+					slices.ContainsFunc(naming, func(text string) bool {
 						likeness := page.Compare(text, r.Title)
 						return likeness >= page.SameText || likeness >= page.Holds && hasDigit(r.Title) && hasLetter(r.Title)
 					})

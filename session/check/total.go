@@ -71,7 +71,9 @@ func judgeTotals(p *Pass, c change) {
 
 // isCatalogue reports whether a list has things to put in a cart, of which a total may be about any few.
 func isCatalogue(list page.List, shown *page.Page) bool {
-	return all(list.Records, func(r page.Record) bool { return slices.ContainsFunc(shown.ControlsOf(r.Controls), addsToCart) })
+	return slices.ContainsFunc(list.Records, func(r page.Record) bool {
+		return slices.ContainsFunc(shown.ControlsOf(r.Controls), addsToCart)
+	})
 }
 
 // hasStates reports whether one line differs from all others in a word, such as "Cancelled", that may keep it out of a total.

@@ -104,7 +104,8 @@ func (s *screen) rewordsApp(before *screen) bool {
 		switch {
 		case slices.ContainsFunc(was, func(c page.Control) bool { return c.Name == control.Name }):
 			kept++
-		case control.Href != "" && slices.ContainsFunc(was, func(c page.Control) bool { return c.Href == control.Href && c.Shape == control.Shape }):
+		case control.Href != "" &&
+			slices.ContainsFunc(was, func(c page.Control) bool { return c.Href == control.Href && c.Shape == control.Shape }):
 			looks[control.Href] = true
 		case s.address == before.address && slices.ContainsFunc(was, func(c page.Control) bool { return c.Shape == control.Shape }):
 			looks[control.Shape] = true

@@ -18,7 +18,8 @@ const (
 
 func (r *ranking) stageOf(t *task) stage {
 	switch {
-	case t.link != nil && (t.link.isVariant || t.link.family.opened > 0) && !r.isRoutedScreen(t.link) && r.graph.options.Claims.isOthers(t, r.graph):
+	case t.link != nil && (t.link.isVariant || t.link.family.opened > 0) && !r.isRoutedScreen(t.link) &&
+		r.graph.options.Claims.isOthers(t, r.graph):
 		return theRest // one member is enough to see whether it is another screen
 	case t.place != nil && t.place.hasLinks, t.link != nil && r.leadsToScreen(t.link):
 		return newScreen
