@@ -316,3 +316,15 @@ func TestFaultsBetweenAPageAndItsServer(t *testing.T) {
 		})
 	}
 }
+
+func TestAMenuOfSectionsIsNoListOfRecords(t *testing.T) {
+	t.Parallel()
+	const menu = `<ul><li><a href=/trials>Trial list</a><li><a href=/note>Notebook</a><li><a href=/charts>Charts</a><li><a href=/history>History</a></ul>`
+	for headings, want := range map[string][]string{
+		"<h2>Run 31</h2><h3>Notebook</h3>": nil,
+		"<h2>Notebook</h2>":                {"The row Trial list opens Notebook"},
+	} {
+		site := sitetest.New(t, sitetest.Pages{"/": menu, "/trials": headings + menu, "/note": menu, "/charts": menu, "/history": menu})
+		wantLines(t, headings, titles(run(t, session.Options{Command: session.Scan, URL: site.URL, Only: []string{"/", "/trials*"}, MaxSteps: 2, Workers: 1})), want...)
+	}
+}
