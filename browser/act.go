@@ -44,6 +44,7 @@ func (c *Context) Act(ctx context.Context, action Action) (string, error) {
 	})
 
 	a := &actor{Context: c, tab: active, exact: action.Exact}
+	defer a.endDownloadTurn()
 	if on := action.On.Locator; on != nil {
 		a.meant, _ = c.view.page.Find(*on)
 	}
@@ -95,6 +96,8 @@ type actor struct {
 	// exact is Action.Exact, and meant the control as it was when the action was chosen.
 	exact bool
 	meant Control
+	// hasDownloadTurn is set once it has filled Browser.downloadTurn.
+	hasDownloadTurn bool
 }
 
 // element is a control that an action is about to use.

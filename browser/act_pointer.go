@@ -25,6 +25,12 @@ func (a *actor) aim(ctx context.Context, e element, press bool) (Point, error) {
 	case aimed.Problem != "":
 		return Point{}, &ActionError{Reason: aimed.Problem}
 	}
+	if press && aimed.Downloads && !a.hasDownloadTurn {
+		if err := a.awaitDownloadTurn(ctx); err != nil {
+			return Point{}, err
+		}
+		return a.aim(ctx, e, press) // the page may have moved meanwhile
+	}
 	if press && aimed.Downloads {
 		a.locked(a.settler.expectWork) // nothing announces its request
 	}

@@ -48,6 +48,8 @@ type Browser struct {
 	shutDown func() error
 	// lent are the cookies that each context starts with.
 	lent []StoredCookie
+	// downloadTurn is full while an action downloads by a link.
+	downloadTurn chan struct{}
 
 	// mu guards all that events change, in the contexts too. A grid has one for all its browsers.
 	mu *sync.Mutex

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"net/http"
 	"time"
 
@@ -11,6 +12,24 @@ import (
 // page sees that request, so only interception can learn how it is answered.
 func isDownloadRequest(event *proto.FetchRequestPaused) bool {
 	return event.ResourceType == proto.NetworkResourceTypeDocument && event.NetworkID == ""
+}
+
+// awaitDownloadTurn keeps the contexts of a browser from downloading by a link at once. While one
+// such request is under way, Chromium sends the next without interception, and so past the guard.
+func (a *actor) awaitDownloadTurn(ctx context.Context) error {
+	select {
+	case a.browser.downloadTurn <- struct{}{}:
+		a.hasDownloadTurn = true
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (a *actor) endDownloadTurn() {
+	if a.hasDownloadTurn {
+		<-a.browser.downloadTurn
+	}
 }
 
 // mayDownload reports whether the answer to a request must be seen, since it may be a file.

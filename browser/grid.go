@@ -66,7 +66,7 @@ func (g *grid) add() *Browser {
 
 func (g *grid) newBrowser() *Browser {
 	b := &Browser{
-		grid: g, mu: &g.mu,
+		grid: g, mu: &g.mu, downloadTurn: make(chan struct{}, 1),
 		contexts:       map[proto.BrowserBrowserContextID]*Context{},
 		targets:        map[proto.TargetSessionID]*target{},
 		frames:         map[proto.PageFrameID]*frame{},

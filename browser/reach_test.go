@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/sitetest"
@@ -123,6 +124,26 @@ func TestFailuresOfLinksAndSocketsAreRecorded(t *testing.T) {
 			e := d.events[0]
 			if got := fmt.Sprint(e.Kind, " ", e.Status, " ", e.Resource, " ", e.Text); len(d.events) != 1 || !strings.HasPrefix(got, want) || e.Induced {
 				t.Errorf("events = %+v, want only %s", d.events, want)
+			}
+		})
+	}
+}
+
+func TestDownloadsOfTwoContextsAreEachSeen(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"first", "second", "third"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := sitetest.New(t, sitetest.Pages{"/": `<a href=/slow download>X</a>`})
+			site.Handle("/slow", func(w http.ResponseWriter, _ *http.Request) {
+				time.Sleep(500 * time.Millisecond) // a server that takes its time, so that the requests would overlap
+				w.WriteHeader(http.StatusNotFound)
+			})
+			d := open(t, site, guard.Policy{})
+			d.click("X")
+			d.until("an event", func() bool { return len(d.events) > 0 })
+			if e := d.events[0]; e.Status != http.StatusNotFound {
+				t.Errorf("event = %+v, want a 404", e)
 			}
 		})
 	}
