@@ -44,6 +44,15 @@ func newAppMap() appMap {
 
 func (m *appMap) isServerRouted() bool { return m.serverRouted > 0 }
 
+// pageOf leaves out the fragment where the server does the routing: there it only marks
+// a place in a page, such as an open section of a manual, which may have hundreds.
+func (m *appMap) pageOf(address string) string {
+	if m.isServerRouted() {
+		address, _, _ = strings.Cut(address, "#")
+	}
+	return address
+}
+
 func (m *appMap) familyOf(pattern string, query url.Values, control *page.Control) *family {
 	name, all := pattern, allSlugs
 	switch {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/peruse/peruse/internal/form"
-	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/page"
 )
 
@@ -23,8 +22,7 @@ var (
 func (s *screen) addPicker() {
 	parts := map[page.PickerPart][]*page.Control{}
 	for i, control := range s.page.Controls {
-		if control.InPicker != "" && control.Forbidden == "" && !control.Disabled && !s.leadsAway(control) &&
-			!guard.Marks.MatchString(control.Name) {
+		if control.InPicker != "" && isUsable(control) && !s.leadsAway(control) {
 			parts[control.InPicker] = append(parts[control.InPicker], &s.page.Controls[i])
 		}
 	}
@@ -53,10 +51,14 @@ func (s *screen) addPicker() {
 		add(owner, days[len(days)/2])
 	}
 	for _, part := range parts[page.PickerOther] {
-		if isArrow := stepsOn.MatchString(part.Name) || stepsOn.MatchString(part.Icon); isArrow && len(parts[page.PickerDay]) > 0 {
+		if isArrow(part) && len(parts[page.PickerDay]) > 0 {
 			add(lastingName(*part), part)
 		}
 	}
+}
+
+func isArrow(control *page.Control) bool {
+	return stepsOn.MatchString(control.Name) || stepsOn.MatchString(control.Icon)
 }
 
 // addControl offers each way of using a control.
@@ -95,7 +97,7 @@ func (s *screen) addControl(base offer) {
 	case control.Checked && (control.Role == "tab" || control.Role == "radio"): // it is offered once another has been chosen
 	default:
 		add(operating, click(control))
-		if control.Type != "submit" && !base.isSpare && (stepsOn.MatchString(control.Name) || stepsOn.MatchString(control.Icon)) {
+		if control.Type != "submit" && !base.isSpare && isArrow(control) {
 			add(repeating, click(control))
 		}
 	}

@@ -217,7 +217,7 @@ func (g *Graph) queue(t *task, s *screen, way *route) {
 	if t.link != nil {
 		t.area, _, _ = strings.Cut(areaOf(t.link.family.name), "#") // the routes of one document are one area
 	} else {
-		t.area, t.widget = "on "+s.scope, widgetOf(t.offer, s.scope, way)
+		t.area, t.widget = "on "+g.app.pageOf(s.scope), widgetOf(t.offer, s.scope, way)
 		g.byScope[s.scope] = append(g.byScope[s.scope], t)
 	}
 	if t.form != nil && s.page != nil {

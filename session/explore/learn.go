@@ -45,6 +45,7 @@ func (e *Explorer) learn(turn plan.Turn) {
 	}
 	e.retrace(action, turn.Last, before)
 	g.visited(s.address)
+	g.recall.dropForbidden(s)
 	novel := 0
 	if m := e.move; m != nil && m.actions > 0 && (m.setsLanguage || before != nil && s.rewordsApp(before)) {
 		e.isSpoiled = true
@@ -63,7 +64,8 @@ func (e *Explorer) learn(turn plan.Turn) {
 		if e.stroll != nil && len(g.ofAlike) == looks {
 			novel = 0 // more rows of a list would keep a stroll going for ever
 		}
-		isNewScreen, hasNews := len(g.app.pagesOf) > templates, g.payoff.hasNews(s, turn)
+		hasNews := g.payoff.hasNews(s, turn)
+		isNewScreen := len(g.app.pagesOf) > templates && (before == nil || g.app.pageOf(before.address) != g.app.pageOf(s.address))
 		if isNewScreen {
 			g.recall.noteScreen(s, turn.Last, e.here)
 		}

@@ -225,7 +225,7 @@ func (e *Explorer) finishMove() {
 		e.putDown()
 		return
 	}
-	m.hasPaid = m.hasPaid || m.code() != "" && m.failure == "" && g.ofSame.of(m.code()).tries == 0
+	m.hasPaid = m.hasPaid || m.failure == "" && g.ranking.hasUnrunCode(m.offer)
 	twin.tries++
 	g.ranking.noteCode(m)
 	twin.changed, twin.sent = twin.changed || m.changed || m.stored, twin.sent || m.sent

@@ -94,7 +94,7 @@ func (g *Graph) survey(current *page.Page, before *screen) *screen {
 	var looks []string
 	alike := map[string][]page.Control{}
 	for i, control := range current.Controls {
-		if control.Forbidden != "" || control.Disabled || inForms[control.ID] || guard.Marks.MatchString(control.Name+control.Row) {
+		if !isUsable(control) || inForms[control.ID] {
 			continue
 		}
 		if control.InPicker != "" && !s.leadsAway(control) {
@@ -125,6 +125,10 @@ func (g *Graph) survey(current *page.Page, before *screen) *screen {
 	s.markLanguages()
 	s.addPageWide()
 	return s
+}
+
+func isUsable(control page.Control) bool {
+	return control.Forbidden == "" && !control.Disabled && !guard.Marks.MatchString(control.Name+control.Row)
 }
 
 func (s *screen) leadsAway(control page.Control) bool {

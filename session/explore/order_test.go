@@ -99,3 +99,53 @@ func TestTheMembersOfAGroupEachSeeEveryScreenAndShareOutTheRest(t *testing.T) {
 		t.Errorf("ten presses each were of %d buttons: %v", len(pressed), pressed)
 	}
 }
+
+func TestTabsAreOpenedBeforeNewCode(t *testing.T) {
+	b, _ := exploreAll(t, func(string) (controls []page.Control) {
+		for n := range 10 {
+			controls = append(controls, withCode(button(word(n)), word(n)))
+		}
+		for n := range 4 {
+			controls = append(controls, page.Control{Locator: page.Locator{Role: "tab", Name: "Tab " + word(n)}, Shape: "button<nav"})
+		}
+		return controls
+	}, explore.Options{})
+	if tabs := count(b.done[:7], "/ Tab"); tabs != 4 {
+		t.Errorf("the first steps were %q", b.done[:7])
+	}
+}
+
+func TestThePlacesInOnePageOfAServerRoutedAppWaitForItsScreens(t *testing.T) {
+	b, _ := exploreAll(t, func(path string) (controls []page.Control) {
+		switch depth := strings.Count(path, "/deeper"); {
+		case path == "/":
+			return []page.Control{link("Manual", "/manual"), link("Deeper", "/deeper")}
+		case depth > 0 && depth < 8:
+			return []page.Control{link("To "+word(depth), path+"/deeper")}
+		}
+		for n := 0; n < 20 && strings.HasPrefix(path, "/manual"); n++ {
+			section := link(word(n), "/manual#/"+word(n)+"/about-"+word(n))
+			section.Shape += word(n)
+			controls = append(controls, section)
+		}
+		return controls
+	}, explore.Options{})
+	if early := count(b.done[:slices.Index(b.done, strings.Repeat("/deeper", 8))], "/manual#"); early > 0 || count(b.done, "/manual#") < 20 {
+		t.Errorf("%d places came before the last screen: %q", early, b.done)
+	}
+}
+
+func TestARememberedAddressIsLeftAloneOnceAnyPageForbidsIt(t *testing.T) {
+	known := explore.Map{Screens: []explore.MappedScreen{{URL: origin + "/run"}}}
+	b, _ := exploreAll(t, func(path string) []page.Control {
+		order := link("Delete all", "/run")
+		order.Forbidden = "it deletes"
+		if path == "/items/2" {
+			return []page.Control{order}
+		}
+		return nil
+	}, explore.Options{Map: known, Entrances: []string{origin + "/items/1", origin + "/items/2"}})
+	if slices.Contains(b.done, "/run") {
+		t.Errorf("it opened %q", b.done)
+	}
+}

@@ -13,7 +13,7 @@ import (
 // payoff knows what the app has shown so far, and what each widget has cost since it last showed anything new.
 // More of the same, such as another month's days, is no news, however many things to try it brings.
 type payoff struct {
-	// seen holds digests of the kinds of content, control, call and error, and of the handlers that have run.
+	// seen holds digests of the kinds of content, control, call and error.
 	seen map[int64]bool
 	// barren counts the steps since the last news, by account.
 	barren map[string]int

@@ -66,12 +66,20 @@ func (r *recall) noteTask(t *task, what outcome) {
 	}
 }
 
-// noteScreen takes in the first page of a template. It also forgets the addresses that the guard now keeps from being opened.
+// dropForbidden forgets the addresses whose links the guard now keeps from being followed.
+func (r *recall) dropForbidden(s *screen) {
+	for _, c := range s.page.Controls {
+		if c.Forbidden != "" && c.Href != "" && len(r.earlier.Screens) > 0 {
+			address := urlshape.Page(c.Href)
+			r.earlier.Screens = slices.DeleteFunc(r.earlier.Screens, func(known MappedScreen) bool { return known.URL == address })
+		}
+	}
+}
+
+// noteScreen takes in the first page of a template.
 func (r *recall) noteScreen(s *screen, last journal.Step, way route) {
 	r.earlier.Screens = slices.DeleteFunc(r.earlier.Screens, func(known MappedScreen) bool {
-		return known.State == s.state || known.URL == s.address || slices.ContainsFunc(s.page.Controls, func(c page.Control) bool {
-			return c.Forbidden != "" && c.Href != "" && urlshape.Page(c.Href) == known.URL
-		})
+		return known.State == s.state || known.URL == s.address
 	})
 	if s.page.Status == http.StatusOK && !s.page.IsFile && !way.leftTraces && len(r.next.Screens) < mostMappedScreens &&
 		!slices.ContainsFunc(last.Events, plan.IsAppFailure) {

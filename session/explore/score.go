@@ -72,7 +72,7 @@ func (r *ranking) score(t *task) int {
 		score = firstStroll - perStroll.after(t.round)
 	case t.class == probing && (t.probe.Writes || t.probe.LeadsToFlow):
 		return wholeFlow
-	case t.class == probing && (t.probe.CanWait || r.graph.options.SeeksFlows):
+	case t.class == probing && (t.probe.CanWait || r.graph.options.SeeksFlows || r.isRepeatedMishap(t)):
 		score = patientProbe
 	case t.class == probing && r.isEarly(t):
 		score = earlyProbe
@@ -118,12 +118,22 @@ func (r *ranking) hearsay(t *task) int {
 // isEarly reports whether a probe's page is among the first few to propose its kind of experiment.
 func (r *ranking) isEarly(t *task) bool {
 	const mostPages = 10
-	kind, onPage := r.graph.ofSame.of("probes "+t.probe.Why), r.graph.ofSame.of("probes "+t.probe.Why+urlshape.Screen(t.address))
+	kind, onPage := r.graph.ofSame.of("probes "+t.probe.Why), r.probesLike(t)
 	if onPage.queued == 0 {
 		kind.queued++
 		onPage.queued = kind.queued
 	}
 	return onPage.queued <= mostPages
+}
+
+// isRepeatedMishap reports whether a probe needs loads of its own, and its kind has been tried on its screen already.
+func (r *ranking) isRepeatedMishap(t *task) bool {
+	return t.probe.From != "" && r.probesLike(t).tries > 0
+}
+
+// probesLike is the history of a probe's kind on its screen.
+func (r *ranking) probesLike(t *task) *history {
+	return r.graph.ofSame.of("probes " + t.probe.Why + urlshape.Screen(t.address))
 }
 
 func (r *ranking) scoreLink(t *task) int {
@@ -193,7 +203,11 @@ func (r *ranking) scoreControl(t *task) int {
 }
 
 func (r *ranking) runsNewCode(t *task) bool {
-	return t.class == operating && t.code() != "" && r.graph.ofSame.of(t.code()).tries == 0 && r.graph.ofSame.of(t.sameKey).tries == 0
+	return t.class == operating && r.hasUnrunCode(t.offer) && r.graph.ofSame.of(t.sameKey).tries == 0
+}
+
+func (r *ranking) hasUnrunCode(o offer) bool {
+	return o.code() != "" && r.graph.ofSame.of(o.code()).tries == 0
 }
 
 // code is the key of the handlers that the offer's click runs, or "".
@@ -278,7 +292,7 @@ func (r *ranking) reasonToSkip(t *task) string {
 // with very much to do, or in a widget, whose like has long stopped showing anything new.
 func (r *ranking) isOneOfACrowd(t *task) bool {
 	const crowded, enough = 100, 8
-	if t.class != operating && t.class != repeating || t.control == nil || t.code() != "" && r.graph.ofSame.of(t.code()).tries == 0 {
+	if t.class != operating && t.class != repeating || t.control == nil || r.hasUnrunCode(t.offer) {
 		return false
 	}
 	if (t.tally.total < crowded || r.graph.ofAlike.of(t.alikeKey).withoutNews < enough) &&

@@ -57,6 +57,9 @@ func (r *ranking) headStartOfScreens() int { return ofScreens.after(r.screensOpe
 
 // noteTaken wears off the head start of a task that is about to be done.
 func (r *ranking) noteTaken(t *task) {
+	if t.class == probing {
+		r.probesLike(t).tries++
+	}
 	switch r.stageOf(t) {
 	case newScreen:
 		r.screensOpened++
@@ -71,7 +74,7 @@ func (r *ranking) leadsToScreen(l *link) bool {
 	const mostDullVariants = 3
 	f := l.family
 	switch {
-	case r.graph.app.onlyFiles[f.pattern]:
+	case r.graph.app.onlyFiles[f.pattern], r.graph.app.pageOf(f.pattern) != f.pattern:
 		return false
 	case r.isRoutedScreen(l):
 		return true
@@ -89,13 +92,13 @@ func (r *ranking) isRoutedScreen(l *link) bool {
 	return r.graph.app.queryRouted[f.pattern] && f.dull < 2 && f.opened < f.all && (f.dull == 0 || f.all == allInMenus)
 }
 
-// mayOpenScreen reports whether a control that is no link may do a link's work: the first of
-// its look in a menu, or one of a look that has been leading to new kinds of page.
+// mayOpenScreen reports whether a control that is no link may do a link's work: a tab, the
+// first of its look in a menu, or one of a look that has been leading to new kinds of page.
 func (r *ranking) mayOpenScreen(t *task) bool {
 	if t.class != operating || t.action.Kind != page.Click || t.control == nil || t.isSpare || r.graph.ofSame.of(t.sameKey).tries > 0 {
 		return false
 	}
 	look := r.graph.ofAlike.of(t.alikeKey)
 	isEntry := t.control.InMenu && (t.control.Role == "menuitem" || t.control.Role == "treeitem" || t.control.Code != "")
-	return look.opensScreens && look.withoutNews < 2 || look.tries == 0 && isEntry && !r.graph.app.isServerRouted()
+	return t.control.Role == "tab" || look.opensScreens && look.withoutNews < 2 || look.tries == 0 && isEntry && !r.graph.app.isServerRouted()
 }
