@@ -24,7 +24,7 @@ func Value[T any](r *Redactor, v T) T {
 func isIdentifier(field reflect.StructField) bool {
 	switch field.Name {
 	case "ID", "Finding", "Kind", "Type", "Role", "Rule", "State", "Shape", "Source", "Document", "Planner", "Strategy",
-		"Command", "Method", "Resource", "Screenshot", "Film", "Dir", "Slug", "Reports", "Verdict":
+		"Command", "Method", "Resource", "Screenshot", "Film", "Animation", "Dir", "Slug", "Reports", "Verdict":
 		return field.Type == reflect.TypeFor[string]() || field.Type == reflect.TypeFor[[]string]()
 	}
 	return false

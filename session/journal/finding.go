@@ -45,13 +45,19 @@ type Finding struct {
 	// Kind is exception, console, http, crash and so on.
 	Kind     string   `json:"kind"`
 	Severity Severity `json:"severity"`
-	Title    string   `json:"title"`
+	// Title says what the user did and what went wrong, so it follows the Steps as they are shortened.
+	Title string `json:"title"`
+	// Message is the fault in its check's own words, whatever the Steps. Without it, Title is.
+	Message string `json:"message,omitempty"`
 	// URL is the first page on which it was seen.
 	URL string `json:"url"`
 	// Evidence is the message with its stack, or the failing request.
-	Evidence string   `json:"evidence"`
-	Proof    Proof    `json:"proof"`
-	Steps    []string `json:"steps"`
+	Evidence string `json:"evidence"`
+	// Cause leads to the code at fault, and Stakes say what the fault stands in the way of.
+	Cause  Cause    `json:"cause,omitzero"`
+	Stakes []Stake  `json:"stakes,omitempty"`
+	Proof  Proof    `json:"proof"`
+	Steps  []string `json:"steps"`
 	// Actions are the Steps for machines. The first opens an address.
 	Actions []page.Action `json:"actions,omitempty"`
 	// Replays counts those of the Steps, and Doubt says why a finding is Unproven.
@@ -67,6 +73,8 @@ type Finding struct {
 	Ignored  string  `json:"ignored,omitempty"`
 	// Film has a picture after each of the Steps, relative to the run's folder.
 	Film []string `json:"film,omitempty"`
+	// Animation is a GIF of the Steps, relative to the run's folder.
+	Animation string `json:"animation,omitempty"`
 	// Places lists each page on which it was seen, URL first.
 	Places []string `json:"places"`
 	// Step is the number of the step that raised it first.
@@ -80,6 +88,8 @@ type Finding struct {
 	// Element and its computed Style are set for a finding about one element.
 	Element string            `json:"element,omitempty"`
 	Style   map[string]string `json:"style,omitempty"`
+	// Subject is the Element, or else the control of the last step, as a person would name it.
+	Subject string `json:"subject,omitempty"`
 	// Symptom is what a test asserts to be gone. It is nil where there is nothing to assert, as for an opinion.
 	Symptom *Symptom `json:"symptom,omitempty"`
 	// Experiment is set if the finding needs records of peruse's own.

@@ -46,7 +46,7 @@ func (r *Run) reasonToIgnore(finding Finding) string {
 	return ""
 }
 
-// Findings returns the findings that are not ignored, worst first, and otherwise as they were found.
+// Findings returns the findings that are not ignored, in the order of ByHarm, and otherwise as they were found.
 func (r *Run) Findings() []Finding { return append([]Finding{}, r.sift(false)...) }
 
 // Ignored returns the findings that a rule or the mute key keeps out of Findings.
@@ -69,6 +69,6 @@ func (r *Run) sift(ignored bool) []Finding {
 			findings = append(findings, r.compared(finding))
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
+	slices.SortStableFunc(findings, ByHarm)
 	return findings
 }

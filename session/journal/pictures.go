@@ -27,7 +27,7 @@ func (r Record) MovePictures(move func(name string) string) Record {
 		}
 	case r.Finding != nil:
 		r.Finding = new(*r.Finding)
-		moved(&r.Finding.Screenshot)
+		moved(&r.Finding.Screenshot, &r.Finding.Animation)
 		film(&r.Finding.Film)
 	case r.Question != nil:
 		r.Question = new(*r.Question)

@@ -1,0 +1,39 @@
+package journal
+
+import "fmt"
+
+// Cause holds what leads from a finding to the code at fault. Any of it may be unknown.
+type Cause struct {
+	// Source is the innermost frame of the app's own code, on the page or on the server.
+	Source *Source `json:"source,omitempty"`
+	// Response is the start of a failed request's answer, and ServerLog what the server printed meanwhile.
+	Response  string `json:"response,omitempty"`
+	ServerLog string `json:"server_log,omitempty"`
+	// Value is the wrong value that the page shows.
+	Value *Value `json:"value,omitempty"`
+	// Call is the request that brought what is wrong, such as "GET /api/cart".
+	Call string `json:"call,omitempty"`
+}
+
+// Source is a place in the app's code. Lines and columns count from 1.
+type Source struct {
+	// File is as a source map or a traceback names it, or else the path of the script's address.
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column,omitempty"`
+	Function string `json:"function,omitempty"`
+	// Code holds the line and its neighbours, from line number First on, if they could be read.
+	Code  []string `json:"code,omitempty"`
+	First int      `json:"first,omitempty"`
+}
+
+// String gives the place as editors take it: "src/cart.js:12".
+func (s Source) String() string { return fmt.Sprintf("%s:%d", s.File, s.Line) }
+
+// Value is something that a page shows under a label.
+type Value struct {
+	Label string `json:"label,omitempty"`
+	Text  string `json:"text"`
+	// Field is where the answer to Cause.Call holds it, such as "items[2].price", if it does.
+	Field string `json:"field,omitempty"`
+}
