@@ -93,14 +93,7 @@ func composePoint(p *markdown, run *journal.Run, pt digest.Problem) {
 }
 
 func describeCause(run *journal.Run, c *digest.Cause) string {
-	words := strings.Fields(c.Measured)
-	for i, word := range words {
-		words[i] = inert.Markdown(word)
-		if strings.HasPrefix(word, "#") {
-			words[i] = inert.Code(word)
-		}
-	}
-	what := joined(": ", inert.Code(c.Element), strings.Join(words, " "))
+	what := joined(": ", inert.Code(c.Element), inert.Markdown(c.Measured))
 	if what != "" {
 		what += "."
 	}

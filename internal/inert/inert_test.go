@@ -92,11 +92,24 @@ func TestWhatOnlyGitHubLinksBecomesCode(t *testing.T) {
 		"order #12 failed":         "order `#12` failed",
 		"a :tada: b":               "a `:tada:` b",
 		"at 12:30:45, it's 5 (ok)": "at 12:30:45, it's 5 (ok)",
-		"$1 or $2":                 "&#36;1 or &#36;2",
+		"let $x$ be":               "let `$x$` be",
+		"$ a $":                    "`$` a `$`",
 	} {
 		if got := inert.Markdown(text); got != want {
 			t.Errorf("Markdown(%q) = %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestMarkdownReadsAsPlainText(t *testing.T) {
+	for _, text := range []string{"Total: $NaN", "from $1 to ($2.50)", "Q&A & more", "a < b > c <= 5", "Home | Shop", "user_id", "-5", "button#save"} {
+		if got := inert.Markdown(text); got != text {
+			t.Errorf("Markdown(%q) = %q, want it unchanged", text, got)
+		}
+	}
+	const text, want = `shows "[object Object]" in (#12), a <Menu>.`, "shows \"`[object Object]`\" in (`#12`), a `<Menu>`."
+	if got := inert.Markdown(text); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

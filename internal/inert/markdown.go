@@ -6,33 +6,41 @@ import (
 )
 
 var (
-	// GitHub turns addresses, mentions, issue numbers and emoji names into links
-	// and pictures even when they are escaped. Only a code span stops it.
-	linkable = regexp.MustCompile(`(?i)://|www\.|@|#\d|:[a-z+-][\w+-]*:`)
-	// blockMarker matches up to the character that would open a list, a rule or
-	// a definition at the start of a line.
-	blockMarker = regexp.MustCompile(`^(?:[-+=:]|\d+[.)]( |$))`)
-
-	// Glamour knows only some backslash escapes; entities serve for the rest.
-	inlineEscapes = strings.NewReplacer(
-		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "#", `\#`, "|", `\|`,
-		"<", "&lt;", ">", "&gt;", "&", "&amp;", "~", "&#126;", "$", "&#36;",
-	)
-	markerEscapes = strings.NewReplacer("-", `\-`, "+", `\+`, ".", `\.`, ")", `\)`, "=", "&#61;", ":", "&#58;")
+	// markup matches a word that some renderer would not show as it is. Each goes into a code span:
+	// that reads well as plain text, and GitHub makes links of addresses and mentions even when they are escaped.
+	markup = regexp.MustCompile(`(?i)` + strings.Join([]string{
+		`://|www\.|@|#\d|:[a-z+-][\w+-]*:`, // addresses, mentions, issue numbers and emoji names
+		"[\\\\`*~[\\]]|^#|\\{#",            // escapes, emphasis, links and headings
+		`(^|[^\pL\pN])_|_($|[^\pL\pN])`,    // an underscore inside a word is no emphasis
+		`<[^\d=]|.<$|&#|&[a-z]\w`,          // tags and entities
+		`\$($|[^\pL\d])|.\$\pL`,            // a dollar sign that could end a formula
+	}, "|"))
+	// blockMarker matches a first word that would open a list, a quote, a rule, a definition or a table.
+	blockMarker = regexp.MustCompile(`^([-+=:|]+$|>)`)
+	listNumber  = regexp.MustCompile(`^(\d+)([.)]( |$))`)
+	// punctuated splits off the punctuation that a sentence puts around a word.
+	punctuated = regexp.MustCompile(`^(["(]*)(.+?)([").,]*)$`)
 )
 
-// Markdown returns text as one line of Markdown that shows just that text. It
-// may stand in a paragraph, a heading or a list item, but not in a table.
+// Markdown returns text as one line of Markdown that shows just that text, rendered
+// or not. It may stand in a paragraph, a heading or a list item, but not in a table.
 func Markdown(text string) string {
-	words := strings.Fields(Line(text))
-	for i, word := range words {
-		if linkable.MatchString(word) {
-			words[i] = Code(word)
-		} else {
-			words[i] = inlineEscapes.Replace(word)
+	var parts, code []string
+	endCode := func() {
+		if match := punctuated.FindStringSubmatch(strings.Join(code, " ")); match != nil {
+			parts, code = append(parts, match[1]+Code(match[2])+match[3]), nil
 		}
 	}
-	return blockMarker.ReplaceAllStringFunc(strings.Join(words, " "), markerEscapes.Replace)
+	for i, word := range strings.Fields(Line(text)) {
+		if markup.MatchString(word) || i == 0 && blockMarker.MatchString(word) {
+			code = append(code, word)
+			continue
+		}
+		endCode()
+		parts = append(parts, word)
+	}
+	endCode()
+	return listNumber.ReplaceAllString(strings.Join(parts, " "), `$1\$2`)
 }
 
 // Paragraphs returns text as Markdown with a paragraph for each of its lines.

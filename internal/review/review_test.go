@@ -87,7 +87,7 @@ func wantIn(t *testing.T, document string, texts ...string) {
 
 func (o outcome) wantMeasuredParts(t *testing.T) {
 	t.Helper()
-	wantIn(t, o.insights, "| Orders | **150** |", "add up to &#36;400, of which the highest is 75%")
+	wantIn(t, o.insights, "| Orders | **150** |", "add up to $400, of which the highest is 75%")
 	wantIn(t, o.ux, "Text is very faint", "is 2.32:1", "![Close-ups](screenshots/ux-faint-text.png)")
 }
 
