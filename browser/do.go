@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/peruse/peruse/internal/redact"
 	"github.com/peruse/peruse/page"
@@ -23,7 +24,9 @@ func (c *Context) DoAndPicture(ctx context.Context, action Action) (page.Step, e
 func (c *Context) do(ctx context.Context, action Action, observe func(context.Context) (*Page, error)) (page.Step, error) {
 	step := page.Step{Action: action, Before: c.Page()}
 	var err error
+	began := time.Now()
 	step.Result, err = c.Act(ctx, action)
+	step.Waited = time.Since(began)
 	if refusal, refused := errors.AsType[*ActionError](err); refused {
 		step.Result, step.Failed = refusal.Reason, true
 	} else if err != nil {

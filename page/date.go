@@ -13,6 +13,8 @@ type Dates struct {
 	Times []time.Time
 	// IsCyclic is set if they name no year, so that December may lead on to January.
 	IsCyclic bool
+	// Layout writes a time much as the texts do.
+	Layout string
 }
 
 var cyclicLayouts = []string{"Jan", "January", "Jan 2", "January 2", "2 Jan", "2 January", "15:04", "3:04 PM", "day 2"}
@@ -39,7 +41,7 @@ func ReadDates(texts []string) (readings []Dates) {
 		times := timesOf(plain, layout)
 		isKnown := slices.ContainsFunc(readings, func(other Dates) bool { return slices.EqualFunc(other.Times, times, time.Time.Equal) })
 		if times != nil && !isKnown {
-			readings = append(readings, Dates{Times: times, IsCyclic: slices.Contains(cyclicLayouts, layout)})
+			readings = append(readings, Dates{Times: times, IsCyclic: slices.Contains(cyclicLayouts, layout), Layout: layout})
 		}
 	}
 	return readings

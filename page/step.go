@@ -1,6 +1,9 @@
 package page
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Step is an action and what came of it.
 type Step struct {
@@ -8,6 +11,8 @@ type Step struct {
 	// Result reads back what was done or, if Failed, why it was not.
 	Result string
 	Failed bool
+	// Waited is the time from the start of the action until the page had settled.
+	Waited time.Duration
 	// Before is the page before the action, and Page the one after it. Before a context's first step there is a blank one.
 	Before, Page *Page
 	Events       []Event

@@ -21,7 +21,7 @@ func (w *worker) recordStep(ctx context.Context, planner string, choice plan.Cho
 		Worker: w.number, Planner: planner, Thought: choice.Thought, Model: choice.Model, Untried: choice.Untried, Progress: choice.Progress,
 		Action: done.Action, Result: done.Result, Failed: done.Failed, Changed: checked.Changed, Events: done.Events,
 		URL: urlshape.Page(page.URL), Title: page.Title, State: checked.State,
-		Template: checked.Template,
+		Template: checked.Template, WaitedMS: done.Waited.Milliseconds(),
 	}
 	if choice.Permit == nil { // a flow may press what is forbidden
 		step.Skipped = s.recorder.ledger.newSkips(page)

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	tailBytes = 16 << 10
+	tailBytes = 64 << 10
 	tailLines = 30
 )
 
@@ -15,7 +15,8 @@ const (
 type tail struct {
 	mu   sync.Mutex
 	kept []byte
-	cut  bool
+	// dropped counts the bytes before those.
+	dropped int
 }
 
 func (t *tail) Write(chunk []byte) (int, error) {
@@ -23,7 +24,7 @@ func (t *tail) Write(chunk []byte) (int, error) {
 	defer t.mu.Unlock()
 	t.kept = append(t.kept, chunk...)
 	if extra := len(t.kept) - tailBytes; extra > 0 {
-		t.kept, t.cut = append(t.kept[:0], t.kept[extra:]...), true
+		t.kept, t.dropped = t.kept[extra:], t.dropped+extra
 	}
 	return len(chunk), nil
 }
@@ -31,12 +32,24 @@ func (t *tail) Write(chunk []byte) (int, error) {
 // decoration matches colours and cursor movements.
 var decoration = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\x1bc`)
 
-func (t *tail) lines() []string {
+func (t *tail) size() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	text := string(t.kept)
+	return t.dropped + len(t.kept)
+}
+
+func (t *tail) lines() []string {
+	lines := t.linesAfter(0)
+	return lines[max(0, len(lines)-tailLines):]
+}
+
+// linesAfter gives what is kept of all that came after so many bytes.
+func (t *tail) linesAfter(from int) []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	text := string(t.kept[max(0, from-t.dropped):])
 	// Half a line could hold half a secret, which no redactor would know.
-	if t.cut {
+	if from < t.dropped {
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	var lines []string
@@ -46,5 +59,5 @@ func (t *tail) lines() []string {
 			lines = append(lines, line[strings.LastIndexByte(line, '\r')+1:]) // a progress bar's last state
 		}
 	}
-	return lines[max(0, len(lines)-tailLines):]
+	return lines
 }

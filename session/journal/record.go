@@ -42,6 +42,9 @@ type Record struct {
 	Check   *Check   `json:"check,omitempty"`
 	Verdict *Verdict `json:"verdict,omitempty"`
 
+	Requirement *Requirement `json:"requirement,omitempty"`
+	Sketch      *Sketch      `json:"sketch,omitempty"`
+
 	NextTask *NextTask `json:"next_task,omitempty"`
 	Cell     *Cell     `json:"cell,omitempty"`
 	CellEnd  *CellEnd  `json:"cell_end,omitempty"`
@@ -127,6 +130,8 @@ type Step struct {
 	// AtMS is when the step ended, since Start.Began, less the time until a Resumption. TookMS includes planning.
 	AtMS   int64 `json:"at_ms"`
 	TookMS int64 `json:"took_ms"`
+	// WaitedMS is the part of TookMS from the start of the action until the page had settled.
+	WaitedMS int64 `json:"waited_ms,omitempty"`
 	// Planner is "explorer", "model" or "script".
 	Planner string      `json:"planner"`
 	Thought string      `json:"thought,omitempty"`

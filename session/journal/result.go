@@ -44,6 +44,8 @@ type Result struct {
 	// Tested is as in Run.Tested.
 	Tested []Tested `json:"tested,omitempty"`
 
+	Requirements []Requirement `json:"requirements"`
+
 	Changes []Change `json:"changes"`
 	Traced  *Traced  `json:"traced,omitempty"`
 
@@ -92,6 +94,7 @@ func (r *Run) Result() Result {
 
 		Caveats: r.Caveats(), SentWrites: r.SentWrites.Items(), UnjudgedErrors: r.Unjudged.Len(),
 		LeftBehind: []string{}, Questions: r.Questions(), Tested: r.Tested(), Changes: r.Changes(), Traced: r.Traced,
+		Requirements: append([]Requirement{}, r.Spec.Requirements...),
 	}
 	for _, made := range r.LeftBehind() {
 		result.LeftBehind = append(result.LeftBehind, made.String())
@@ -138,7 +141,7 @@ func (r *Run) Summary() string {
 		return Sentences(r.Caveat(), v.Headline()+".", v.Reason, fmt.Sprintf("%s in %s (%s).", r.tally(), steps, took), r.Doubts())
 	}
 	done := fmt.Sprintf("%s in %s on %s (%s).", r.tally(), steps, Count(r.URLs.Len(), "page"), took)
-	return Sentences(r.Caveat(), r.ChangeTally(), done, r.Doubts(), r.Comparison(), r.ending(), r.Traced.String())
+	return Sentences(r.Caveat(), r.ChangeTally(), r.Spec.Tally(), done, r.Doubts(), r.Comparison(), r.ending(), r.Traced.String())
 }
 
 // Doubts counts in a sentence the errors that could not be judged, or is empty.

@@ -40,6 +40,7 @@ type Run struct {
 	// Checks and Verdict are those of `peruse verify`. A run that was killed has no Verdict.
 	Checks  []Check
 	Verdict *Verdict
+	Spec    Spec
 	// Earlier are the tasks before the latest follow-up.
 	Earlier []Task
 	// Cells counts those of code mode.
@@ -70,6 +71,7 @@ func (r *Run) Add(record Record) {
 	r.addReview(record)
 	r.addVerification(record)
 	r.addTask(record)
+	r.addSpec(record)
 	r.writes.add(record)
 	switch {
 	case record.Start != nil:

@@ -33,6 +33,8 @@ type Question struct {
 	Screenshot string `json:"screenshot,omitempty"`
 	// Rank is lower for a likelier bug.
 	Rank int `json:"rank"`
+	// SpecAnswer is set if the run's spec answers it.
+	SpecAnswer *SpecAnswer `json:"spec_answer,omitempty"`
 }
 
 // MaxQuestions is how many a run asks.
