@@ -70,6 +70,8 @@ type Options struct {
 	AppWait time.Duration
 	// AppHasEnded, if set, reports whether it is known not to, which ends the waiting.
 	AppHasEnded func() bool
+	// ServerLog, if set, marks a moment. The function that it returns gives what the app's server has printed since.
+	ServerLog func() (since func() string)
 
 	// Workers is how many browser contexts explore at once; 0 suits the machine.
 	Workers int

@@ -137,6 +137,7 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 		Timeout:           settings.Timeout,
 		MaxSteps:          settings.MaxSteps,
 		AppHasEnded:       settings.AppHasEnded,
+		ServerLog:         settings.ServerLog,
 		Resume:            settings.Resume,
 		AppWait:           settings.Wait,
 		Baseline:          settings.Baseline,

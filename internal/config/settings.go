@@ -77,7 +77,10 @@ type Settings struct {
 	Wait         time.Duration
 	// AppHasEnded is set once Start has been run, and reports whether it has failed since.
 	AppHasEnded func() bool
-	startPath   string
+	// ServerLogFile is where the app logs. ServerLog is as in session.Options, and is set once that file or Start is followed.
+	ServerLogFile string
+	ServerLog     func() (since func() string)
+	startPath     string
 	// Screen and Touch are the browser preset.
 	Screen page.Size
 	Touch  bool
@@ -219,6 +222,8 @@ func (s *Settings) table() []setting {
 			inFile: ifAgreed("start the app with"), help: "start the app with this, and stop it after"},
 		{name: "reset-command", variable: "RESET_COMMAND", field: shellCommand(&s.Reset), ofApp: true,
 			inFile: ifAgreed("reset the app's data with"), help: "put the app's data back with this, so that proof may repeat writes"},
+		{name: "server-log", variable: "SERVER_LOG", field: filePath(&s.ServerLogFile, "FILE"), ofApp: true,
+			inFile: insideProject(), help: "the app's log; what it gains during a server error goes into the finding"},
 		{name: waitName, variable: "WAIT", field: seconds(&s.Wait), ofApp: true,
 			help: "time for the app to answer; 120 in CI or with a start command, else 0 at the start and 60 after an outage"},
 	}), under("Task", []setting{
