@@ -156,6 +156,12 @@ type Handle struct {
 	// That name may then be Decorated with an icon's glyph or other spacing.
 	ByRole    bool `json:"byRole,omitempty"`
 	Decorated bool `json:"decorated,omitempty"`
+	// Role and Name stand in for the Locator's where a field's accessible ones differ. With Leads, its value follows that name.
+	Role  string `json:"role,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Leads bool   `json:"leads,omitempty"`
+	// Segments is the form of a date or time that is typed in parts, such as "MM/DD/YYYY".
+	Segments string `json:"segments,omitempty"`
 	// Index counts from 0 Among the visible controls of that role and name.
 	Index int `json:"index,omitempty"`
 	Among int `json:"among,omitempty"`

@@ -106,6 +106,8 @@ type Start struct {
 	// Login names the login that the run had, and Secrets the variables that it could type as {{NAME}}.
 	Login   string   `json:"login,omitempty"`
 	Secrets []string `json:"secrets,omitempty"`
+	// SignIn is how that login was made, unless it was a saved state.
+	SignIn *SignIn `json:"sign_in,omitempty"`
 	// Walled is set when a run that is to explore starts on a page that is only a way to sign in.
 	Walled bool `json:"walled,omitempty"`
 	// Reports are those for which the run gathers what they need.

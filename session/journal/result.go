@@ -71,6 +71,9 @@ type Result struct {
 	Reason string  `json:"reason,omitempty"`
 	Checks []Check `json:"checks,omitempty"`
 	Script string  `json:"script,omitempty"`
+	// Suite has the result of each File of a folder of checks.
+	Suite []Result `json:"suite,omitempty"`
+	File  string   `json:"file,omitempty"`
 }
 
 // Result gives the outcome so far.
@@ -106,10 +109,10 @@ func (r *Run) Result() Result {
 	if r.End != nil {
 		result.AuditedOnly = r.End.AuditedOnly
 	}
-	r.giveVerdict(&result)
 	for _, member := range r.Members {
 		result.Personas = append(result.Personas, member.Result())
 	}
+	r.giveVerdict(&result)
 	return result
 }
 
