@@ -49,6 +49,8 @@ func (c *call) attempt(ctx context.Context) (Reply, error) {
 		return Reply{}, context.Cause(ctx)
 	case c.ping:
 		return Reply{}, nil
+	case c.outcome.isChunked:
+		return c.reply(c.outcome.Text)
 	case err != nil && !errors.Is(err, anthropic.ErrEmptyResponse):
 		return Reply{}, c.unreadable(c.server.printable(err.Error()))
 	}
@@ -124,6 +126,10 @@ func (c *call) reply(text string) (Reply, error) {
 	switch {
 	case c.outcome.refused:
 		return Reply{}, &problem{cause: c.Name() + " declined to answer", fix: "reword the task or use another model"}
+	// LM Studio holds a model's thinking to the schema, and stops there.
+	case c.sendsSchema() && !reply.Truncated && json.Valid([]byte(c.outcome.reasoning)):
+		reply.Text = strings.TrimSpace(c.outcome.reasoning)
+		return reply, nil
 	case reply.Truncated && thought:
 		return Reply{}, c.onlyThought()
 	}

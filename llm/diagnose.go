@@ -150,6 +150,8 @@ func (c *Client) checkSchema(ctx context.Context) (Check, error) {
 		return warning("this Ollama enforces a schema only while the model thinks, which is slow", "update Ollama to 0.31.2 or later"), err
 	case enforced:
 		return passed("replies are held to a JSON schema"), err
+	case c.model.mlx:
+		return warning("this Ollama does not hold an MLX model to a JSON schema", "update Ollama, or pull the model's tag without -mlx"), err
 	case c.learned().has(noSchema):
 		return warning("the server takes no JSON schema for this model", anyway), err
 	}

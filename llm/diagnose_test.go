@@ -57,6 +57,8 @@ func TestDiagnoseFindsEachFault(t *testing.T) {
 		server[ollamaChat] = ableModel()
 		return server
 	}
+	mlx := chat(`"format"`, ollamaSays("A fig."))
+	mlx["127.0.0.1:11434/api/show"] = answer(`{"capabilities":["completion","vision"],"details":{"format":"safetensors"}}`)
 	for name, test := range map[string]struct {
 		change routes
 		cfg    llm.Config
@@ -71,6 +73,7 @@ func TestDiagnoseFindsEachFault(t *testing.T) {
 		"a model that lies":  {chat("color", ollamaSays("Red")), llm.Config{}, "vision", llm.Warning, `green picture, it said "Red"`},
 		"an ignored schema":  {chat(`"format"`, ollamaSays(`{"fruit":"fig"}`)), llm.Config{}, "schema", llm.Warning, "did not enforce"},
 		"a rejected schema":  {chat(`"format"`, fail(400, `{"error":"invalid format"}`)), llm.Config{}, "schema", llm.Warning, "takes no JSON schema"},
+		"an MLX model":       {mlx, llm.Config{}, "schema", llm.Warning, "without -mlx"},
 		"an old Ollama":      {only("0.24.0", "qwen3.5:4b completion vision thinking"), llm.Config{}, "schema", llm.Warning, "0.31.2"},
 		"a small context":    {chat("", ableModel()), llm.Config{NumCtx: 4096}, "context", llm.Warning, "PERUSE_VLM_NUM_CTX"},
 		"a slow model":       {chat("web shop", slow), llm.Config{}, "latency", llm.Warning, "45.0 s"},

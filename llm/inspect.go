@@ -38,6 +38,8 @@ type model struct {
 	loaded  bool
 	// cloud models are listed by a local server but run elsewhere.
 	cloud bool
+	// mlx models run in Ollama's engine for Apple's processors, which long ignored schemas.
+	mlx bool
 	// noChat marks embedding and image models.
 	noChat bool
 }

@@ -20,9 +20,9 @@ func (c *call) messages() []llms.MessageContent {
 		last := len(turns) - 1
 		switch {
 		case len(parts) == 0:
-		case last >= 0 && turns[last].Role == role && c.server.backend != backendOllama:
-			// Many chat templates insist that roles alternate. Ollama merges by
-			// itself, and needs the split to keep the picture after the history.
+		case last >= 0 && turns[last].Role == role && (c.server.backend != backendOllama || c.quirks.has(noSystemRole)):
+			// Many chat templates insist that roles alternate. Ollama needs the split to
+			// keep the picture after the history, so it has that until a template objects.
 			turns[last].Parts = c.join(turns[last].Parts, parts)
 		default:
 			turns = append(turns, llms.MessageContent{Role: role, Parts: parts})
@@ -72,6 +72,9 @@ var lineWithLead = lazyregexp.New(`\s*\S.*`)
 // join appends parts, making neighbouring texts one, since text-only templates
 // take only a string. Anthropic's stay apart because it caches by part.
 func (c *call) join(first, second []llms.ContentPart) []llms.ContentPart {
+	if _, isPicture := second[0].(llms.BinaryContent); isPicture && len(second) > 1 && c.server.backend == backendOllama {
+		first, second = slices.Insert(first, 0, second[0]), second[1:] // Its messages have one text each.
+	}
 	end, endsInText := first[len(first)-1].(llms.TextContent)
 	start, startsWithText := second[0].(llms.TextContent)
 	if endsInText && startsWithText && c.server.backend != backendAnthropic {

@@ -53,13 +53,13 @@ func (s *server) inspectOllama(ctx context.Context) error {
 func (s *server) describe(ctx context.Context, m *model) error {
 	shown, err := ask[struct {
 		Capabilities []string
-		Details      struct{ Family string }
+		Details      struct{ Family, Format string }
 		Info         map[string]json.RawMessage `json:"model_info"`
 	}](ctx, s, "api/show", encode(map[string]string{"model": m.name}))
 	if err != nil || shown.Capabilities == nil {
 		return err
 	}
-	m.family = shown.Details.Family
+	m.family, m.mlx = shown.Details.Family, shown.Details.Format == "safetensors"
 	m.vision = abilityOf(slices.Contains(shown.Capabilities, "vision"))
 	m.thinking = abilityOf(slices.Contains(shown.Capabilities, "thinking"))
 	m.noChat = !slices.Contains(shown.Capabilities, "completion") && m.vision == absent

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 )
@@ -9,6 +10,10 @@ import (
 type outcome struct {
 	Reply
 	thought, refused bool
+	// isChunked is set if the answer came as a list, which langchaingo cannot read. Text then holds it.
+	isChunked bool
+	// reasoning is what an OpenAI-style server gave as the model's thinking.
+	reasoning string
 }
 
 // examine reads a reply that came with status 200, which may still be an error or cut short.
@@ -65,6 +70,8 @@ func readOpenAI(body []byte) (result outcome, whole bool) {
 		Choices []*struct {
 			Reason  string `json:"finish_reason"`
 			Message struct {
+				// Content is a list where Mistral's models reason.
+				Content            lenient[[]struct{ Type, Text string }]
 				Refusal, Reasoning string
 				ReasoningContent   string `json:"reasoning_content"`
 			}
@@ -84,14 +91,23 @@ func readOpenAI(body []byte) (result outcome, whole bool) {
 		return outcome{}, false
 	}
 	choice, usage := reply.Choices[0], reply.Usage
-	return outcome{
+	result = outcome{
 		Reply: Reply{
 			PromptTokens: usage.Prompt, CachedTokens: usage.PromptDetails.Cached, CompletionTokens: usage.Completion,
 			Truncated: choice.Reason == "length",
 		},
-		thought: choice.Message.Reasoning+choice.Message.ReasoningContent != "" || usage.CompletionDetails.Reasoning > 0,
-		refused: choice.Message.Refusal != "" || choice.Reason == "content_filter",
-	}, choice.Reason != "error"
+		reasoning: cmp.Or(choice.Message.ReasoningContent, choice.Message.Reasoning),
+		isChunked: choice.Message.Content.value != nil,
+		refused:   choice.Message.Refusal != "" || choice.Reason == "content_filter",
+	}
+	result.thought = result.reasoning != "" || usage.CompletionDetails.Reasoning > 0
+	for _, chunk := range choice.Message.Content.value {
+		if chunk.Type == "text" {
+			result.Text += chunk.Text
+		}
+		result.thought = result.thought || chunk.Type == "thinking"
+	}
+	return result, choice.Reason != "error"
 }
 
 func readAnthropic(body []byte) (result outcome, whole bool) {

@@ -14,12 +14,15 @@ import (
 var (
 	overflowWords = regexp.MustCompile(`(?i)exceed_context|context_length_exceeded|prompt is too long|maximum model length|` +
 		`(exceed|greater than|longer than|overflow|maximum).{0,60}context|context.{0,60}(exceed|overflow)`)
-	memoryWords = regexp.MustCompile(`(?i)requires more (system )?memory|insufficient system resources`)
+	// memoryWords are of a model that did not load, and would not if asked again.
+	memoryWords = regexp.MustCompile(`(?is)requires more (system )?memory|insufficient system resources|requires \S+ \w+ but only|` +
+		`out-of-memory during startup|process has terminated.*(out.?of.?(device.?)?memory|(malloc|allocation) failed|` +
+		`failed to allocate|(not enough|insufficient) memory|signal: killed)`)
 	creditWords = regexp.MustCompile(`(?i)insufficient_quota|credit balance|specified \w* ?(API )?usage limits`)
 	// OpenAI answers 400 where a reasoning model has no room left for an answer.
 	limitWords   = regexp.MustCompile(`output limit was reached|max_output_tokens.{0,40}below minimum`)
 	flaggedWords = regexp.MustCompile(`(?i)moderation|flagged|guardrail`)
-	crashWords   = regexp.MustCompile(`(?i)runner|crash|out of memory|cuda error|ggml_assert`)
+	crashWords   = regexp.MustCompile(`(?i)runner|crash|process (has terminated|no longer running)|out of memory|cuda error|ggml_assert`)
 )
 
 // refusal explains an error reply.
@@ -28,6 +31,7 @@ func (s *server) refusal(status int, header http.Header, body []byte) *problem {
 	if inner, err := strconv.Atoi(code); status == http.StatusOK && err == nil {
 		status = inner // OpenRouter reports its provider's status inside a 200.
 	}
+	lacksMemory := memoryWords.MatchString(message) // Ollama says so at the end of a long log.
 	message = s.printable(message)
 	p := &problem{status: status, said: message + " " + code}
 	p.retryAfter, _ = retryafter.Pause(header.Get("Retry-After"))
@@ -51,8 +55,10 @@ func (s *server) refusal(status int, header http.Header, body []byte) *problem {
 		p.kind, p.fix = errTransient, "wait a while or run fewer personas at once"
 	case limitWords.MatchString(p.said):
 		p.kind, p.fix = errOnlyThought, lessThinking
-	case memoryWords.MatchString(p.said):
+	case lacksMemory:
 		p.fix = lighterLoad
+	case strings.Contains(p.said, "unknown model architecture"):
+		p.fix = "update the model server, which is older than the model"
 	case status == http.StatusRequestEntityTooLarge ||
 		overflowWords.MatchString(p.said) && !strings.Contains(p.said, "context deadline"):
 		p.kind, p.fix = ErrContextOverflow, s.largerContext()
