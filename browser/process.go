@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/peruse/peruse/browser/install"
 )
 
 // process is a browser that we started.
@@ -36,6 +38,8 @@ func flags(profileDir string, options Options) []string {
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 		"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-dev-shm-usage",
 		"--disable-back-forward-cache", "--allow-insecure-localhost", "--disable-smooth-scrolling",
+		// On Windows it would start itself anew, and lose the pipe: for an administrator, and Edge under a compatibility layer.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 		// A screenshot then needs one frame fewer.
 		"--enable-features=CDPScreenshotNewSurface",
 		// DeferRendererTasksAfterInput adds a frame's delay to every click. Reporting posts past the guard.
@@ -57,7 +61,8 @@ func flags(profileDir string, options Options) []string {
 }
 
 func startProcess(options Options) (*process, error) {
-	sweepProfiles()
+	profiles := install.ProfileFolder(options.Path)
+	sweepProfiles(profiles)
 	commands, toBrowser, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -70,7 +75,7 @@ func startProcess(options Options) (*process, error) {
 	defer func() { _ = replies.Close() }()
 
 	p := &process{pipe: newPipe(toBrowser, fromBrowser), stderr: &lastLines{}}
-	if p.profile, err = newProfile(); err != nil {
+	if p.profile, err = newProfile(profiles); err != nil {
 		return nil, errors.Join(err, p.pipe.Close())
 	}
 	p.cmd = exec.Command(options.Path, flags(p.profile.dir, options)...) //nolint:noctx // it outlives the launch's context; stop ends it

@@ -22,8 +22,8 @@ type profile struct {
 	lock *flock.Flock
 }
 
-func newProfile() (*profile, error) {
-	dir, err := os.MkdirTemp("", profilePrefix)
+func newProfile(parent string) (*profile, error) {
+	dir, err := os.MkdirTemp(parent, profilePrefix)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary browser profile (%w); point TMPDIR at a writable folder", err)
 	}
@@ -48,8 +48,8 @@ func (p *profile) remove() error {
 }
 
 // sweepProfiles removes what a power cut, or a kill of a whole container, left behind.
-func sweepProfiles() {
-	dirs, _ := filepath.Glob(filepath.Join(os.TempDir(), profilePrefix+"*"))
+func sweepProfiles(parent string) {
+	dirs, _ := filepath.Glob(filepath.Join(parent, profilePrefix+"*"))
 	for _, dir := range dirs {
 		// A new profile exists for a moment before it is locked.
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || time.Since(info.ModTime()) < time.Minute {

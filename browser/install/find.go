@@ -82,16 +82,9 @@ func usualPlaces(goos string) []string {
 // isSnapStub recognises Ubuntu's chromium-browser while the snap behind it is
 // missing, as in a container: a script that only says to install the snap.
 func isSnapStub(path string) bool {
-	const snap, largestScript = "/snap/bin/chromium", 1 << 14
-	if info, err := os.Stat(path); err != nil || info.Size() > largestScript {
-		return false
-	}
-	script, err := os.ReadFile(path)
-	if err != nil || !strings.Contains(string(script), snap) {
-		return false
-	}
-	_, err = os.Stat(snap)
-	return err != nil
+	const snap = "/snap/bin/chromium"
+	_, err := os.Stat(snap)
+	return err != nil && strings.Contains(scriptAt(path), snap)
 }
 
 // distributions names this Linux distribution, then those that it is like.
