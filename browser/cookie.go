@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"regexp"
 	"strings"
@@ -22,6 +23,32 @@ type StoredCookie struct {
 	HTTPOnly bool    `json:"httpOnly"`
 	Secure   bool    `json:"secure"`
 	SameSite string  `json:"sameSite,omitempty"`
+	// PartitionKey is the top-level site of a partitioned cookie. HasCrossSiteAncestor counts as true if it is nil.
+	PartitionKey         string `json:"partitionKey,omitempty"`
+	HasCrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+// UnmarshalJSON takes the partition as Playwright saves it, or as the object that the browser gives.
+func (c *StoredCookie) UnmarshalJSON(data []byte) error {
+	type plain StoredCookie
+	read := struct {
+		*plain
+		Partition json.RawMessage `json:"partitionKey"`
+	}{plain: (*plain)(c)}
+	if err := json.Unmarshal(data, &read); err != nil {
+		return err
+	}
+	var key proto.NetworkCookiePartitionKey
+	if json.Unmarshal(read.Partition, &c.PartitionKey) != nil && json.Unmarshal(read.Partition, &key) == nil {
+		c.PartitionKey, c.HasCrossSiteAncestor = key.TopLevelSite, &key.HasCrossSiteAncestor
+	}
+	return nil
+}
+
+func (c StoredCookie) partition() proto.NetworkCookiePartitionKey {
+	return proto.NetworkCookiePartitionKey{
+		TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.HasCrossSiteAncestor == nil || *c.HasCrossSiteAncestor,
+	}
 }
 
 var (
@@ -46,7 +73,7 @@ func isTokenValue(value string) bool {
 }
 
 func (c StoredCookie) isSame(other StoredCookie) bool {
-	return c.Name == other.Name && c.Domain == other.Domain && c.Path == other.Path
+	return c.Name == other.Name && c.Domain == other.Domain && c.Path == other.Path && c.partition() == other.partition()
 }
 
 func (c StoredCookie) covers(host string) bool {
@@ -72,6 +99,9 @@ func (a *account) setCookies(cookies ...StoredCookie) proto.Request {
 		params[i] = &proto.NetworkCookieParam{
 			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cookie.Path, HTTPOnly: cookie.HTTPOnly,
 			Secure: cookie.Secure, SameSite: proto.NetworkCookieSameSite(cookie.SameSite), Expires: proto.TimeSinceEpoch(max(0, cookie.Expires)),
+		}
+		if cookie.PartitionKey != "" {
+			params[i].PartitionKey = new(cookie.partition())
 		}
 	}
 	return proto.StorageSetCookies{Cookies: params, BrowserContextID: a.context.id}
