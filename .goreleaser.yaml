@@ -1,4 +1,4 @@
-# A tag such as v1.2.3 makes a release; see docs/development.md.
+# A tag such as v1.2.3 makes a release; see CONTRIBUTING.md.
 version: 2
 project_name: peruse
 

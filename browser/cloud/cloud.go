@@ -91,6 +91,8 @@ func Start(ctx context.Context, o Options) (*Rental, error) {
 	wanted := order{Profile: o.Profile, Minutes: int(math.Ceil(cmp.Or(o.Cap, usualCap).Minutes()))}
 	if o.Country == NoProxy {
 		wanted.Country = new(*string)
+	} else if o.Country == "gb" {
+		wanted.Country = new(new("uk")) // the service's name for it
 	} else if o.Country != "" {
 		wanted.Country = new(&o.Country)
 	}
