@@ -116,7 +116,16 @@ runs:
       shell: bash
       run: |
         peruse=$RUNNER_TEMP/peruse-bin/peruse
-        "$peruse" install-browser --check 2>/dev/null || "$peruse" install-browser
+        browser=$("$peruse" install-browser --check 2>/dev/null || "$peruse" install-browser)
+        echo "$browser"
+        # Ubuntu denies a downloaded browser its sandbox, and its Arm runners have no other.
+        # A machine that outlives the job is its owner's to change.
+        if [[ $RUNNER_ENVIRONMENT = github-hosted && $browser = */peruse/browsers/* ]] &&
+          [ "$(sysctl -n kernel.apparmor_restrict_unprivileged_userns 2>/dev/null)" = 1 ]; then
+          printf 'abi <abi/4.0>,\nprofile peruse-browser "%s" flags=(unconfined) {\n  userns,\n}\n' "$browser" |
+            sudo -n apparmor_parser --replace ||
+            echo "::warning::The browser may not get its sandbox. If you trust the app, give --no-sandbox under args."
+        fi
         "$peruse" install-browser --axe || echo "::warning::axe-core could not be installed, so its rules will not run."
 
     - name: Run peruse
