@@ -77,14 +77,7 @@ type result struct {
 	Locations     []location       `json:"locations"`
 	Fingerprints  fingerprints     `json:"partialFingerprints"`
 	BaselineState string           `json:"baselineState,omitempty"`
-	Suppressions  []suppression    `json:"suppressions"`
 	Properties    resultProperties `json:"properties"`
-}
-
-type suppression struct {
-	Kind          string `json:"kind"`
-	Status        string `json:"status"`
-	Justification string `json:"justification"`
 }
 
 type fingerprints struct {
@@ -119,6 +112,14 @@ type runProperties struct {
 	Covered string `json:"covered"`
 	// Rechecks are no results with the state "absent", for GitHub would show those as open alerts.
 	Rechecks []journal.Recheck `json:"rechecks,omitempty"`
+	// Ignored are no results with suppressions, for the same reason.
+	Ignored []ignored `json:"ignored,omitempty"`
+}
+
+type ignored struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Reason string `json:"reason"`
 }
 
 type resultProperties struct {

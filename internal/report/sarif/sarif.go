@@ -35,8 +35,11 @@ func Encode(w io.Writer, run *journal.Run, version string) error {
 	if shard := run.Start.Shard; shard.Count > 1 { // or each shard's upload would close the alerts of the others
 		out.AutomationDetails.ID = fmt.Sprintf("peruse/shard-%d-of-%d/", shard.Index, shard.Count)
 	}
+	for _, finding := range digest.Ignored(run) {
+		out.Properties.Ignored = append(out.Properties.Ignored, ignored{finding.ID, finding.Title, finding.Ignored})
+	}
 	bugs, notes := digest.Findings(run)
-	findings := slices.Concat(failedChecks(run), bugs, notes, digest.Ignored(run))
+	findings := slices.Concat(failedChecks(run), bugs, notes)
 	for _, finding := range findings[:min(len(findings), maxResults)] {
 		out.Tool.Driver.Rules = append(out.Tool.Driver.Rules, ruleOf(finding))
 		out.Results = append(out.Results, resultOf(run, finding, len(out.Results)))
@@ -105,17 +108,13 @@ func ruleOf(finding journal.Finding) rule {
 }
 
 func resultOf(run *journal.Run, finding journal.Finding, index int) result {
-	sum, suppressions := sha256.Sum256([]byte(finding.ID)), []suppression{}
-	if finding.Ignored != "" {
-		suppressions = append(suppressions, suppression{Kind: "external", Status: "accepted", Justification: finding.Ignored})
-	}
+	sum := sha256.Sum256([]byte(finding.ID))
 	return result{
 		RuleID: finding.ID, RuleIndex: index, Level: levelOf(finding),
 		Message:       plain(strings.TrimSuffix(finding.Title, ".") + ". " + digest.Proof(finding)),
 		Locations:     []location{locationOf(run, finding)},
 		Fingerprints:  fingerprints{LineHash: fmt.Sprintf("%x:1", sum[:8]), Finding: finding.ID},
 		BaselineState: map[journal.Novelty]string{journal.IsNew: "new", journal.IsKnown: "unchanged"}[finding.Baseline],
-		Suppressions:  suppressions,
 		Properties: resultProperties{
 			Severity: finding.Severity, Proof: finding.Proof,
 			Places: finding.Places[:min(len(finding.Places), digest.MaxPlaces)], Personas: finding.Personas,
@@ -125,7 +124,7 @@ func resultOf(run *journal.Run, finding journal.Finding, index int) result {
 
 func levelOf(finding journal.Finding) string {
 	switch {
-	case finding.Proof == journal.Opinion || finding.Ignored != "" || finding.Severity == journal.Info:
+	case finding.Proof == journal.Opinion || finding.Severity == journal.Info:
 		return "note"
 	case finding.Severity == journal.Minor:
 		return "warning"
