@@ -35,7 +35,7 @@ type manualPage struct {
 
 func manualPages(t *testing.T) (pages []manualPage) {
 	t.Helper()
-	for _, pattern := range []string{"*.md", "docs/*.md", "testdata/*/README.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "bench/README.md", "bench/*/README.md", "testdata/*/README.md"} {
 		paths, _ := filepath.Glob(filepath.Join(projectRoot, pattern))
 		if len(paths) == 0 {
 			t.Fatalf("there is no %s", pattern)

@@ -37,9 +37,9 @@ func readCorpus(t *testing.T, model string) []captured {
 }
 
 // TestCorpus checks that no reply yields an action that it did not ask for, and
-// that the manual's table is what the parser recovers.
+// that the README's table is what the parser recovers.
 func TestCorpus(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join("..", "..", "docs", "benchmarks.md"))
+	readme, err := os.ReadFile(filepath.Join("..", "..", "testdata", "replies", "README.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,8 +65,8 @@ func TestCorpus(t *testing.T) {
 		for _, count := range []int{by[reply.Direct], by[reply.Fenced], by[reply.Braces], by[reply.Partial], by[reply.Natural], missed} {
 			row += fmt.Sprintf(" %d (%.0f%%) |", count, 100*float64(count)/float64(asking))
 		}
-		if !bytes.Contains(manual, []byte(row)) {
-			t.Errorf("docs/benchmarks.md lacks the row\n%s", row)
+		if !bytes.Contains(readme, []byte(row)) {
+			t.Errorf("testdata/replies/README.md lacks the row\n%s", row)
 		}
 	}
 }
