@@ -68,6 +68,10 @@ func (h verificationHost) Outline(ctx context.Context) (*page.Part, error) {
 	return outline, cmp.Or(h.first.context.Lost(), err) // no check may be decided on a tab that has gone
 }
 
+func (h verificationHost) Content(ctx context.Context) (*page.Content, error) {
+	return h.first.context.Content(ctx, page.UsualLimits)
+}
+
 func (h verificationHost) Answers() []page.Answer { return h.first.context.Answers() }
 
 func (h verificationHost) Agent(task string) plan.Planner { return h.planners.agentFor(task) }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/peruse/peruse/internal/lazyregexp"
 	"github.com/peruse/peruse/internal/verify/fact"
 	"github.com/peruse/peruse/internal/verify/script"
 	"github.com/peruse/peruse/llm"
@@ -29,43 +28,6 @@ const (
 	howToExpect      = `say what the page should show, as in: Expect "Saved"`
 )
 
-// vet refuses, before anything is started, a script that can give no verdict.
-func vet(given script.Script, hasModel bool) error {
-	expects := false
-	for _, sentence := range given {
-		for _, step := range sentence.Steps {
-			expects = expects || step.Check != nil || step.Action == nil && step.Intent != script.ToDo
-			switch open := step.Action == nil && step.Check == nil; {
-			case step.Check != nil && isVacuous(*step.Check):
-				return fmt.Errorf("`%s` holds on any page; %s", step.Words, howToExpect)
-			case open && step.Intent == script.ToExpect && beyondChecks(step.Words) != "":
-				return fmt.Errorf("peruse has no check for %q in `%s`; write out any steps, then %s", beyondChecks(step.Words), step.Words, howToExpect)
-			case open && !hasModel && !isPlainSearch(step):
-				return fmt.Errorf("`%s` is not a plain step, so it needs a model; write it like `Click \"Save\". "+
-					"Expect \"Saved\".`, start a model with `ollama run %s`, or name a server with --base-url",
-					step.Words, llm.RecommendedModel)
-			}
-		}
-	}
-	if !expects {
-		return errors.New("the instructions expect nothing, so nothing could pass; " + howToExpect)
-	}
-	return nil
-}
-
-// secretName has capitals only, so that a test can still type a template's {{name}}.
-var secretName = lazyregexp.New(`\{\{ ?([A-Z_][A-Z\d_]*) ?\}\}`)
-
-// vetSecrets keeps a placeholder from being typed as it stands, which would fail an app that works.
-func vetSecrets(given script.Script, secrets []string) error {
-	for _, found := range secretName.FindAllStringSubmatch(given.String(), -1) {
-		if !slices.Contains(secrets, found[1]) {
-			return fmt.Errorf("%s stands for a secret that was not given; set that variable and add --secret %s", found[0], found[1])
-		}
-	}
-	return nil
-}
-
 func isVacuous(check script.Check) bool {
 	isBlank := func(text string) bool { return fact.Same(text, "") }
 	return check.Kind != script.Value && slices.ContainsFunc(check.Texts, isBlank) ||
@@ -76,17 +38,24 @@ func isVacuous(check script.Check) bool {
 // It sees no page, so neither the app's state nor its text can shape a check.
 func (p *Planner) compile(ctx context.Context) error {
 	var earlier []script.Step
+	var unworded []string
 	for i, sentence := range p.given {
 		for j := range sentence.Steps {
 			step := &sentence.Steps[j]
 			if step.Action == nil && step.Check == nil && step.Intent != script.ToDo {
 				isLast := i == len(p.given)-1 && j == len(sentence.Steps)-1
-				if err := p.word(ctx, step, newClause(*step, earlier, isLast)); err != nil {
+				err := p.word(ctx, step, newClause(*step, earlier, isLast))
+				if why, isUnworded := errors.AsType[halt](err); isUnworded {
+					unworded = append(unworded, why.reason)
+				} else if err != nil {
 					return err
 				}
 			}
 			earlier = append(earlier, *step)
 		}
+	}
+	if len(unworded) > 0 {
+		return undecided("%s Nothing was done.", strings.Join(unworded, " "))
 	}
 	if len(p.given.Checks()) == 0 {
 		return undecided("The instructions expect nothing that can be checked; %s.", howToExpect)
@@ -129,7 +98,7 @@ func (p *Planner) word(ctx context.Context, step *script.Step, c clause) error {
 		request.Messages = append(request.Messages, llm.Message{Role: llm.Assistant, Text: reply.Text},
 			llm.Message{Role: llm.User, Text: fmt.Sprintf("No: %v. Reply again.", problem)})
 	}
-	return undecided("The model gave no check for `%s` (%v), so nothing was done; %s.", c.words, problem, howToExpect)
+	return undecided("The model gave no check for `%s` (%v). Try: %s", c.words, problem, reword(*step))
 }
 
 // proposal is a model's reply.

@@ -149,6 +149,9 @@ func (p *Planner) perform(ctx context.Context, step script.Step, sentence string
 		p.keep(step)
 		return nil
 	}
+	if action.Kind == script.Open {
+		return p.open(ctx, step, sentence)
+	}
 	hasModel := p.options.Model != nil
 	f := p.fit(action)
 	// Unquoted words may describe a control that no waiting will name.

@@ -38,11 +38,13 @@ type stage struct {
 	doubt string
 	// previous is the last deed of the stages before.
 	previous *deed
+	// neighbours are as in Options.
+	neighbours []Neighbour
 }
 
 func (p *Planner) beginStage() {
 	p.scene = p.scene.Afresh()
-	p.stage = stage{first: p.scene, previous: p.stage.last()}
+	p.stage = stage{first: p.scene, previous: p.stage.last(), doubt: p.neighboursDoubt(), neighbours: p.options.Neighbours}
 }
 
 func (s *stage) last() *deed {

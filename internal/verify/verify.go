@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,12 +38,15 @@ type Options struct {
 	// Model may be nil. MaxModelSteps bounds the actions that it chooses.
 	Model         *llm.Client
 	MaxModelSteps int
+	// Neighbours have changed the app's data before this verification, with no reset since.
+	Neighbours []Neighbour
 }
 
 // Host is the session, as far as a verification needs it beyond its turns.
 type Host interface {
-	// Outline and Answers are those of browser.Context.
+	// Outline, Content and Answers are those of browser.Context.
 	Outline(context.Context) (*page.Part, error)
+	Content(context.Context) (*page.Content, error)
 	Answers() []page.Answer
 	// Record writes a check to the journal, with a picture of the page unless it is pending.
 	Record(context.Context, journal.Check) error
@@ -108,7 +112,7 @@ func New(options Options, host Host) (*Planner, error) {
 			p.notes = []string{fmt.Sprintf("The instructions have changed, so %s is not replayed; a pass will replace it.", options.Script)}
 		}
 	}
-	return p, cmp.Or(vet(p.given, options.Model != nil), vetSecrets(p.given, options.Secrets))
+	return p, vet(p.given, options)
 }
 
 // Instructions are those given, or else the script's own.
@@ -319,8 +323,12 @@ func (p *Planner) do(ctx context.Context, choice plan.Choice, chooser plan.Choos
 
 func (p *Planner) look(ctx context.Context, waited bool) error {
 	outline, err := p.host.Outline(ctx)
-	if err == nil {
-		p.scene = p.scene.Next(p.turn.Page, outline, p.turn.Last.Events, p.host.Answers(), waited)
+	if err != nil {
+		return err
+	}
+	p.scene = p.scene.Next(p.turn.Page, outline, p.turn.Last.Events, p.host.Answers(), waited)
+	if slices.ContainsFunc(p.given.Steps(), script.Step.IsAboutLists) {
+		p.scene.Content, err = p.host.Content(ctx)
 	}
 	return err
 }

@@ -70,7 +70,7 @@ func IsCheckable(c page.Control) bool {
 // fitsRole is lenient where people cannot see the difference.
 func fitsRole(c page.Control, role string) bool {
 	switch role {
-	case "button", "link", "tab", "menuitem":
+	case "button", "link", "tab", "menuitem", script.ColumnHeader:
 		return (RoleOf(c) != "field" || c.Type == "button") && !IsCheckable(c) && c.Role != page.RolePane
 	case "checkbox", "switch", "option":
 		return IsCheckable(c) || c.Role == role
@@ -94,6 +94,12 @@ func (s *Scene) findIn(regions []region, target script.Target, suits func(page.C
 		candidates = s.controlsIn(slices.Concat(regions...))
 	}
 	candidates = page.Where(candidates, func(c page.Control) bool { return suits(c) && fitsRole(c, target.Role) })
+	if target.Role == script.ColumnHeader {
+		headings := page.Where(s.lists().Headings(target.Name), func(c page.Control) bool { return hasControl(candidates, c) })
+		if len(headings) > 0 {
+			candidates, target.Name = headings, ""
+		}
+	}
 	if target.In.Kind == "row" {
 		candidates = page.Where(candidates, func(c page.Control) bool { return !s.isInSubRow(c, slices.Concat(regions...)) })
 	}

@@ -102,6 +102,10 @@ func (r reader) read() Reading {
 		return r.change()
 	case script.Error, script.Message:
 		return r.inPlace(r.message)
+	case script.Sorted:
+		return r.sorted()
+	case script.Sum:
+		return readingOf(r.lists().AddsUp(r.check.Texts[0], append(slices.Clone(r.check.Texts), "")[1]))
 	case script.URL:
 		return r.present(addressFits(r.Page.URL, r.check.Texts[0], r.check.Relation != ""), "the address is "+r.Path())
 	case script.Title:

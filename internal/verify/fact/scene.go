@@ -16,6 +16,8 @@ import (
 // Scene is the app at one moment.
 type Scene struct {
 	Page *page.Page
+	// Content is nil unless a step is about a list's columns or records.
+	Content *page.Content
 	// Events and Answers are all since the checks before.
 	Events  []page.Event
 	Answers []page.Answer

@@ -73,7 +73,7 @@ func (l *literals) action(masked string) (Action, bool) {
 			return action, true
 		}
 	}
-	return Action{}, false
+	return l.listAction(masked)
 }
 
 // IsAddress reports whether text is a URL, a path or a hash route.

@@ -151,9 +151,14 @@ func (k Kind) HasPlace() bool {
 func (k Kind) IsOnPage() bool { return k == Text || k == Typed || k == Count || k == Exists }
 
 // HasOpposite reports whether a check of the kind can be negated.
-func (k Kind) HasOpposite() bool { return k != Order && k != Count && k != Change }
+func (k Kind) HasOpposite() bool {
+	return !slices.Contains([]Kind{Order, Count, Change, Sorted, Sum}, k)
+}
 
 func (l *literals) fact(simple string) (Check, bool) {
+	if check, ok := l.listFact(simple); ok {
+		return check, true
+	}
 	for _, candidate := range checkForms {
 		if g, ok := match(candidate.form, simple); ok {
 			if check, ok := l.fill(candidate.kind, simple, g); ok {
@@ -192,6 +197,11 @@ func (l *literals) fill(kind Kind, simple string, g groups) (Check, bool) {
 		check.Noun, check.Texts[0] = strings.ToUpper(check.Noun), portable(check.Texts[0])
 	case Value:
 		ok = ok && (check.On.Role == "" || check.On.Role == "field" || check.On.Role == "slider")
+	case Exists:
+		if check.On.Role == ColumnHeader { // it need not be a control
+			ok = ok && check.On.Name != "" && check.On.In.Name == ""
+			check = Check{Kind: Text, Texts: []string{check.On.Name}, In: Place{Kind: "header"}}
+		}
 	case Change:
 		check.Still = check.Relation == "is unchanged"
 	default:

@@ -145,7 +145,7 @@ func (l *literals) extend(all []clause, joint, piece string) []clause {
 	}
 	last := &all[len(all)-1]
 	if last.intent == ToExpect {
-		if strings.Contains(joint, ":") || endsInLiteral.MatchString(last.text) &&
+		if strings.Contains(joint, ":") || onlyDirection.MatchString(piece) || endsInLiteral.MatchString(last.text) &&
 			restOfList.MatchString(piece) && !strings.Contains(joint, "but") {
 			last.text += strings.Replace(joint, ":", "", 1) + piece
 			return all

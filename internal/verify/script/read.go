@@ -82,7 +82,7 @@ func Line(line string) (Step, bool) {
 		return Step{Action: &action, Words: line}, true
 	}
 	check, ok := l.check(masked)
-	return Step{Check: &check, Words: line}, ok && leading.MatchString(masked)
+	return Step{Check: &check, Words: line}, ok && leading.MatchString(masked) && (check.Kind != Sorted || check.Texts != nil)
 }
 
 func (l *literals) steps(c clause, earlier []Step) []Step {
@@ -105,6 +105,9 @@ func (l *literals) steps(c clause, earlier []Step) []Step {
 	check, ok := l.check(c.text)
 	if ok && c.continues {
 		ok = inherit(&check, c, earlier[len(earlier)-1].Check)
+	}
+	if ok && check.Kind == Sorted && check.Texts == nil {
+		check.Texts, ok = sortedLast(earlier)
 	}
 	if ok {
 		step.Check, step.Intent = &check, ToExpect

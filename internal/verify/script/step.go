@@ -53,6 +53,12 @@ func (s Step) String() string {
 // Confirm says yes to the dialog that the action before it opened.
 const Confirm page.ActionKind = "confirm"
 
+// Open opens the record that On names. Its Text says of what kind that is, such as "customer".
+const Open page.ActionKind = "open"
+
+// ColumnHeader is the Role of whatever sorts a table by a column.
+const ColumnHeader = "columnheader"
+
 // Action is a browser action whose controls are named as a person names them.
 type Action struct {
 	Kind   page.ActionKind
@@ -98,6 +104,8 @@ const (
 	Message  Kind = "success message"
 	Download Kind = "download" // a file came, named Texts[0] if that is set
 	Request  Kind = "request"  // method Noun to Texts[0] was answered well, or with Number
+	Sorted   Kind = "sorted"   // the column Texts[0] is in the order Relation: ascending, descending or, if empty, either
+	Sum      Kind = "sum"      // the label or amount Texts[0] is the sum of the lines, or of the column Texts[1]
 )
 
 // Check is a fact about the page.
@@ -162,6 +170,8 @@ func (a Action) String() string {
 		return "press key " + text + within
 	case page.Scroll:
 		return "scroll " + a.Text + within
+	case Open:
+		return fmt.Sprintf("open the %s %s", a.Text, a.On)
 	case page.Drag:
 		return fmt.Sprintf("drag %s to %s", a.On, a.To)
 	case page.Upload:
@@ -219,6 +229,16 @@ func (c Check) fact() string {
 			return spaced(texts, c.Relation, "by", c.Number)
 		}
 		return spaced(texts, c.Relation)
+	case Sorted:
+		if c.Relation == "" {
+			return "column " + texts + " is sorted"
+		}
+		return fmt.Sprintf("column %s in %s order", texts, c.Relation)
+	case Sum:
+		if len(quoted) > 1 {
+			return fmt.Sprintf("column %s adds up to %s", quoted[1], quoted[0])
+		}
+		return texts + " adds up"
 	case URL, Title:
 		return spaced(string(c.Kind), not, c.Relation, texts)
 	case Exists:

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	roleWord = `button|link|tab|checkbox|check box|radio button|radio|switch|toggle|` +
+	roleWord = `(?:column|table) ?head(?:er|ing)|button|link|tab|checkbox|check box|radio button|radio|switch|toggle|` +
 		`option|(?:search )?suggestion|menu item|menuitem\w*|treeitem|slider|spinbutton|` +
 		`(?:text |input )?field|input|text ?box|text ?area|search ?box|box|` +
 		`dropdown|drop-down|combobox|clickable|draggable|pane|canvas|file|element`
@@ -47,6 +47,9 @@ func ReadPlace(words string) (Place, bool) {
 
 func roleFor(word string) string {
 	word = strings.ToLower(word)
+	if strings.Contains(word, "head") {
+		return ColumnHeader
+	}
 	switch word {
 	case "check box", "toggle":
 		return "checkbox"
