@@ -179,6 +179,9 @@ func (h hearing) excuse(i int) string {
 	if h.checks[i].Loose {
 		return "the instructions do not give these exact words; quote what the page should show"
 	}
+	if h.isMadeUp && h.scene.HasNewError(h.first) {
+		return "the app may have refused a value that peruse made up; type that one in a step of its own"
+	}
 	for _, event := range h.scene.Events {
 		if event.Kind == page.OutOfScope {
 			return fmt.Sprintf("the app tried to open %s, which is outside the scope; --allow-host widens it", event.URL)

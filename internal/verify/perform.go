@@ -145,6 +145,9 @@ func (p *Planner) perform(ctx context.Context, step script.Step, sentence string
 	if action.Kind == page.Wait {
 		return p.pause(ctx, step)
 	}
+	if action.Kind == script.Fill {
+		return p.fill(ctx, step, sentence)
+	}
 	if p.wasConfirmed(action) {
 		p.keep(step)
 		return nil

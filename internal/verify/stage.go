@@ -36,6 +36,8 @@ type stage struct {
 	deeds []deed
 	// doubt says why a check that fails might be no fault of the app.
 	doubt string
+	// isMadeUp is set once peruse has chosen a form's values.
+	isMadeUp bool
 	// previous is the last deed of the stages before.
 	previous *deed
 	// neighbours are as in Options.

@@ -59,6 +59,9 @@ func stemsOf(text string) (stems []string) {
 	return stems
 }
 
+// Stems gives the words of text that say something, without their endings.
+func Stems(text string) []string { return stemsOf(text) }
+
 func shares(a, b []string) bool {
 	return slices.ContainsFunc(a, func(stem string) bool { return slices.Contains(b, stem) })
 }

@@ -20,6 +20,7 @@ var actionForms = []struct {
 }{
 	{page.Reload, pattern(`(?:reload|refresh)(?: the)?(?: page| browser)?`)},
 	{Confirm, pattern(`(?:confirm|accept)(?: it| the (?:dialog|prompt|confirmation|alert|deletion))?`)},
+	{Fill, pattern(`fill(?: in| out)? the(?: rest of the)? form`)},
 	{page.Back, pattern(`(?:go|navigate) back`)},
 	{page.Forward, pattern(`(?:go|navigate) forward`)},
 	{page.Wait, pattern(`wait(?: a moment|(?: for)? (?P<text>\d{1,2}) ?(?:s|seconds?))?`)},

@@ -59,6 +59,9 @@ const Open page.ActionKind = "open"
 // ColumnHeader is the Role of whatever sorts a table by a column.
 const ColumnHeader = "columnheader"
 
+// Fill gives the fields of a form values that it should accept, and does not send it.
+const Fill page.ActionKind = "fill in the form"
+
 // Action is a browser action whose controls are named as a person names them.
 type Action struct {
 	Kind   page.ActionKind
