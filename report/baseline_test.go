@@ -29,9 +29,10 @@ func TestEveryFormatTellsNewFromKnownGoneAndIgnored(t *testing.T) {
 		"passed: Bug mended [mended]", "skipped: Bug far [far]")
 	var results []string
 	for _, result := range files.sarif(t).Results {
-		results = append(results, fmt.Sprint(result.RuleID, " ", result.BaselineState, " ", result.Suppressions))
+		results = append(results, fmt.Sprint(result.RuleID, " ", result.BaselineState))
 	}
-	wantList(t, results, "fresh new []", "old unchanged []", "noise new [{a vendor's script}]")
+	wantList(t, results, "fresh new", "old unchanged")
+	files.want(t, report.SARIFFile, `"ignored": [`, `"id": "noise"`, `"reason": "a vendor's script"`)
 	files.want(t, "bugs.md", "2 findings (2 major). Against the baseline: 1 new, 1 known, 1 gone, 1 not reached. Ignored: 1.",
 		"### 1. Bug fresh\n\n**new** · **major**", "- **gone** · Bug mended", "- **could not be reached** · Bug far", "Bug noise (`noise`): a vendor's script")
 	files.want(t, report.HTMLFile, ">new (1)</option>", ">known (1)</option>", ">ignored (1)</option>", `<span class="pill">gone</span>`)

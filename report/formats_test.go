@@ -89,7 +89,6 @@ type sarifRun struct {
 		RuleID, Level, BaselineState string
 		Message                      struct{ Text string }
 		PartialFingerprints          map[string]string
-		Suppressions                 []struct{ Justification string }
 		Locations                    []struct {
 			PhysicalLocation struct{ ArtifactLocation struct{ URI string } }
 		}
