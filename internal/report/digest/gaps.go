@@ -2,7 +2,6 @@ package digest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
@@ -57,42 +56,50 @@ func AllowAdvice(run *journal.Run) string {
 	return "If your own data may change too, add --allow-writes for the hosts in scope, or allow each:"
 }
 
+type gapList []Gap
+
+func (l *gapList) add(present bool, gap Gap) {
+	if present {
+		*l = append(*l, gap)
+	}
+}
+
 // Gaps lists what the run, or any of its personas, knew of and did not test.
 func Gaps(run *journal.Run) []Gap {
-	var gaps []Gap
-	add := func(present bool, gap Gap) {
-		if present {
-			gaps = append(gaps, gap)
-		}
-	}
-	add(run.Last.Untried > 0, Gap{Title: "Untried actions", Why: fmt.Sprintf(
+	var gaps gapList
+	gaps.add(run.Last.Untried > 0, Gap{Title: "Untried actions", Why: fmt.Sprintf(
 		"The run ended with %s still to try. A higher --timeout or --max-steps reaches more.", journal.Count(run.Last.Untried, "action"))})
 
 	left := unreachedItems(run)
-	add(len(left) > 0, Gap{Title: "Not reached", Why: "The run knew of these, and did not test them.", Items: left, IsWhole: true})
+	gaps.add(len(left) > 0, Gap{Title: "Not reached", Why: "The run knew of these, and did not test them.", Items: left, IsWhole: true})
 
 	skipped := Gap{Title: "Skipped controls", Why: "These were not operated, in case they do harm."}
 	for _, skip := range run.Skipped {
 		skipped.Items = append(skipped.Items, Item{skip.Control, skip.URL, skip.Reason})
 	}
-	add(len(skipped.Items) > 0, skipped)
+	gaps.add(len(skipped.Items) > 0, skipped)
+	return append(gaps, RequestGaps(run)...)
+}
 
+// RequestGaps are those of the Gaps that come from the guard's work on requests. A Coverage has the others.
+func RequestGaps(run *journal.Run) []Gap {
+	var gaps gapList
 	held := Gap{Title: "Held writes", Why: "These never reached the server, so what follows from them is untested. " + AllowAdvice(run)}
 	for _, write := range run.HeldWrites.Items() {
 		held.Flags = append(held.Flags, AllowFlag(write))
 	}
-	add(len(held.Flags) > 0, held)
+	gaps.add(len(held.Flags) > 0, held)
 
-	add(run.Unjudged.Len() > 0, Gap{Title: "Errors not judged", Why: UnjudgedAdvice, Items: itemsOf(run.Unjudged.Items())})
+	gaps.add(run.Unjudged.Len() > 0, Gap{Title: "Errors not judged", Why: UnjudgedAdvice, Items: itemsOf(run.Unjudged.Items())})
 
-	add(run.Excused > 0, Gap{Title: "Errors left out", Why: journal.Count(run.Excused, "error") +
+	gaps.add(run.Excused > 0, Gap{Title: "Errors left out", Why: journal.Count(run.Excused, "error") +
 		" came after a request that was held or could not be sent, and may be no more than its result. The journal marks them as induced."})
 
 	blocked := Gap{Title: "Blocked navigations", Why: "These lead outside the scope. --allow-host adds a host to it."}
 	for _, address := range run.Blocked.Items() {
 		blocked.Items = append(blocked.Items, Item{URL: address})
 	}
-	add(len(blocked.Items) > 0, blocked)
+	gaps.add(len(blocked.Items) > 0, blocked)
 	return gaps
 }
 
@@ -120,7 +127,7 @@ func itemsOf(texts []string) (items []Item) {
 func unreachedItems(run *journal.Run) []Item {
 	var items []Item
 	seen := map[Item]bool{}
-	for _, part := range slices.Concat([]*journal.Run{run}, run.Members) {
+	for _, part := range parts(run) {
 		for _, left := range part.Unreached() {
 			item := Item{left.What, left.URL, left.Reason}
 			if left.Count > 1 {

@@ -3,6 +3,7 @@ package digest
 import (
 	"slices"
 
+	"github.com/peruse/peruse/internal/urlshape"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -16,12 +17,16 @@ const (
 	Absent Encounter = "absent"
 )
 
-// Met gives a member's encounter with what these personas met in these places.
+// Met gives a member's encounter with what these personas met in these places. A page is the same under any query.
 func Met(member *journal.Run, personas, places []string) Encounter {
-	switch {
-	case slices.Contains(personas, member.Start.Persona):
+	if slices.Contains(personas, member.Start.Persona) {
 		return MetIt
-	case slices.ContainsFunc(places, member.URLs.Has):
+	}
+	screens := map[string]bool{}
+	for _, place := range places {
+		screens[urlshape.Screen(place)] = true
+	}
+	if slices.ContainsFunc(member.URLs.Items(), func(address string) bool { return screens[urlshape.Screen(address)] }) {
 		return Spared
 	}
 	return Absent

@@ -1,0 +1,224 @@
+package digest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/peruse/peruse/internal/journey"
+	"github.com/peruse/peruse/page"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// Coverage is what a run tested and what it left, route by route.
+type Coverage struct {
+	// Summary counts the routes, and names some of what was never tried.
+	Summary string
+	// Routes has those that were opened first, each part in the order of the alphabet.
+	Routes []*Route
+	// Elsewhere is what was left on no one route.
+	Elsewhere []string
+}
+
+// Route is one row of the coverage.
+type Route struct {
+	Name string
+	// Pages counts its addresses that were opened, and Controls those that were used on them.
+	Pages, Controls, Findings int
+	// Left has a sentence for each kind of thing that was not tested.
+	Left []string
+
+	unopened []string
+}
+
+// What package explore calls a page that was not opened, and all that waits on one that was.
+const wholePage, restOfPage = "everything", "links and controls"
+
+type routeTable struct {
+	Router
+	rows map[string]*Route
+}
+
+func (t routeTable) rowOf(address string) *Route {
+	name := t.Of(address)
+	if t.rows[name] == nil {
+		t.rows[name] = &Route{Name: name}
+	}
+	return t.rows[name]
+}
+
+// CoverageOf joins what all of a group's personas did.
+func CoverageOf(run *journal.Run, logs journey.Logs) Coverage {
+	t := routeTable{RouterOf(run), map[string]*Route{}}
+	for _, address := range run.URLs.Items() {
+		t.rowOf(address).Pages++
+	}
+	for _, finding := range run.Findings() {
+		for _, name := range t.OfAll(finding.Places) {
+			if row := t.rows[name]; row != nil {
+				row.Findings++
+			}
+		}
+	}
+	never := t.addSkipped(t.addUses(logs))
+	c := Coverage{Elsewhere: t.addUnreached()}
+	opened, unopened := t.sorted()
+	c.Routes = slices.Concat(opened, foldSiblings(unopened))
+	c.Summary = fmt.Sprintf("Opened %s on %s.", journal.Count(run.URLs.Len(), "page"), journal.Count(len(opened), "route"))
+	if len(unopened) > 0 {
+		c.Summary += fmt.Sprintf(" Never opened: %s.", journal.Count(len(unopened), "more route"))
+	}
+	if len(never) > 0 {
+		c.Summary += fmt.Sprintf(" Never tried, in case they do harm: %s.", someOf(never))
+	}
+	return c
+}
+
+// parts are the runs that may have steps.
+func parts(run *journal.Run) []*journal.Run { return slices.Concat([]*journal.Run{run}, run.Members) }
+
+// addUses returns the controls that were used, by the names that a Skip has for them.
+func (t routeTable) addUses(logs journey.Logs) map[string]bool {
+	type onRoute struct {
+		row     *Route
+		control page.Locator
+	}
+	used, counted := map[string]bool{}, map[onRoute]bool{}
+	for _, part := range parts(t.run) {
+		for _, use := range logs.Of(part).Uses {
+			if key := (onRoute{t.rowOf(use.URL), use.Locator}); use.Worked && !counted[key] {
+				counted[key], used[page.Locator{Role: use.Locator.Role, Name: use.Locator.Name, Icon: use.Locator.Icon}.String()] = true, true
+				key.row.Controls++
+			}
+		}
+	}
+	return used
+}
+
+// addSkipped leaves out what a test of writes has pressed after all, and returns the rest.
+func (t routeTable) addSkipped(used map[string]bool) (never []string) {
+	byRow := map[*Route][]string{}
+	for _, skip := range t.run.Skipped {
+		if row := t.rowOf(skip.URL); !used[skip.Control] {
+			byRow[row], never = append(byRow[row], skip.Control), append(never, skip.Control)
+		}
+	}
+	for row, controls := range byRow {
+		verb := "were"
+		if len(controls) == 1 {
+			verb = "was"
+		}
+		row.Left = append(row.Left, fmt.Sprintf("%s %s never tried.", capital(someOf(controls)), verb))
+	}
+	return never
+}
+
+// leftover is one kind of thing that was left on a route, or on none.
+type leftover struct {
+	row          *Route
+	what, reason string
+}
+
+// addUnreached returns what belongs to no route. Of a group's personas, the one who left most counts.
+func (t routeTable) addUnreached() (elsewhere []string) {
+	var order []leftover
+	most := map[leftover]int{}
+	for _, part := range parts(t.run) {
+		counts := map[leftover]int{}
+		for _, left := range part.Unreached() {
+			key := leftover{what: left.What, reason: left.Reason}
+			if left.URL != "" && !strings.HasPrefix(left.What, "templates ") { // whose URL is only an example
+				key.row = t.rowOf(left.URL)
+			}
+			if key.row != nil && left.What == wholePage {
+				if !t.run.URLs.Has(left.URL) {
+					key.row.unopened = append(key.row.unopened, ShortURL(t.run.Start.URL, left.URL))
+				}
+				continue
+			}
+			if _, isKnown := most[key]; !isKnown {
+				order = append(order, key)
+			}
+			counts[key] += left.Count
+			most[key] = max(most[key], counts[key])
+		}
+	}
+	for _, key := range order {
+		if sentence := key.sentence(most[key]); key.row == nil {
+			elsewhere = append(elsewhere, sentence)
+		} else {
+			key.row.Left = append(key.row.Left, sentence)
+		}
+	}
+	return elsewhere
+}
+
+func (l leftover) sentence(count int) string {
+	what := capital(l.what)
+	if l.what == restOfPage {
+		what = journal.Count(count, "action") + " untried"
+	} else if count > 1 {
+		what += fmt.Sprintf(" (%d)", count)
+	}
+	return what + ": " + l.reason + "."
+}
+
+func (t routeTable) sorted() (opened, unopened []*Route) {
+	for _, name := range slices.Sorted(maps.Keys(t.rows)) {
+		row := t.rows[name]
+		row.unopened = slices.Compact(slices.Sorted(slices.Values(row.unopened)))
+		if row.Pages == 0 {
+			row.Left, unopened = append([]string{"Never opened."}, row.Left...), append(unopened, row)
+			continue
+		}
+		if len(row.unopened) > 0 {
+			row.Left = append(row.Left, "Not opened: "+someOf(row.unopened)+".")
+		}
+		opened = append(opened, row)
+	}
+	return opened, unopened
+}
+
+// foldSiblings makes one row of many routes that differ only in their last part, such as those of an API's manual.
+func foldSiblings(routes []*Route) (rows []*Route) {
+	const many = 4
+	below := map[string][]*Route{}
+	for _, route := range routes {
+		parent := route.Name[:strings.LastIndex(route.Name, "/")+1]
+		below[parent] = append(below[parent], route)
+	}
+	for parent, siblings := range below {
+		if len(siblings) < many || parent == "/" {
+			rows = append(rows, siblings...)
+			continue
+		}
+		names := make([]string, len(siblings))
+		for i, sibling := range siblings {
+			names[i] = strings.TrimPrefix(sibling.Name, parent)
+		}
+		rows = append(rows, &Route{Name: parent + "*", Left: []string{"Never opened: " + someOf(names) + "."}})
+	}
+	slices.SortFunc(rows, func(a, b *Route) int { return cmp.Compare(a.Name, b.Name) })
+	return rows
+}
+
+// someOf names the first few, and counts the rest: "a, b, c, d and 9 more".
+func someOf(names []string) string {
+	const named = 4
+	if len(names) > named+1 {
+		names = append(names[:named:named], fmt.Sprintf("%d more", len(names)-named))
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+func capital(text string) string {
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
