@@ -14,7 +14,7 @@ import (
 func badgeCheck() *Check {
 	return &Check{
 		Kind: "number", Patience: glancePatience, Remembers: true, Page: onChange(judgeBadges),
-		Doc: "The count on a tab or filter is not that of the rows with its value, while \"All\" and another have theirs right. Major.",
+		Doc: "The count on a tab or filter differs from the rows that it shows, while the other counts are right. Major.",
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 func cartCheck() *Check {
 	return &Check{
 		Kind: "number", Patience: glancePatience, Remembers: true, Page: onChange(judgeCounter), Probes: onContent(proposeShopping),
-		Doc: "A cart's counter goes up by one for a first item, and by something else for a second. Major.",
+		Doc: "A cart's counter goes up by one for the first item, and by another amount for the second. Major.",
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 func detailCheck() *Check {
 	return &Check{
 		Kind: "number", Patience: glancePatience, Remembers: true, Page: onChange(judgeDetail),
-		Doc: "A record's own page gives another sum of money than its row does under the same label, and the row's nowhere. Major.",
+		Doc: "A record's page shows another amount of money than its row in the list does, under the same label. Major.",
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 func editCheck() *Check {
 	return &Check{
 		Kind: "write", Patience: glancePatience, Remembers: true, Page: onChange(judgeEditForm),
-		Doc: "A row's form opens with the values of another row, or with one value that is not the row's. Major.",
+		Doc: "A row's form opens with a wrong value, or with those of another row. Major.",
 	}
 }
 

@@ -13,8 +13,7 @@ import (
 func errorPageCheck() *Check {
 	return &Check{
 		Kind: "http",
-		Doc: "A page answers 200 and is a server's error page or shows a stack trace as its own error, " +
-			"or a link leads to a router's \"page not found\". Major.",
+		Doc:  "A page answers 200 but shows a server error or a stack trace, or a link leads to a router's \"page not found\". Major.",
 		Page: onExamined(func(p *Pass, seen browser.Examination) { p.addUnsound(errorPage(p.Step, seen)) }),
 	}
 }

@@ -18,9 +18,8 @@ func failedReadCheck() *Check {
 	const retries = 12 * time.Second // clients try three more times, over seven seconds
 	return &Check{
 		Kind: "failure", Patience: retries, Remembers: true, Page: judgeFailedRead, Probes: onContent(proposeFailedRead), stage: onAnyPage,
-		Doc: "A page goes blank, loads for ever, or drops or keeps its list without a word, " +
-			"when peruse answers the call for its list with a 500. " +
-			"Minor if another page copes with that; else one finding at info for the app.",
+		Doc: "When peruse fails the call for a list, the page goes blank, loads for ever or says nothing. Minor if another page copes " +
+			"with that, and else info.",
 	}
 }
 

@@ -17,8 +17,7 @@ import (
 func failureCheck() *Check {
 	return &Check{
 		Kind: "failure", Patience: reactionPatience, Remembers: true, Page: onChange(judgeFailedWrite), stage: onAnyPage,
-		Doc: "A write was held, which the page takes for a network failure, and it says that all went well: major. " +
-			"Or its button stays disabled and busy, or the input is gone without a word: minor.",
+		Doc: "A write fails because it was held, and the page claims success (major), stays busy or loses the input (minor).",
 	}
 }
 

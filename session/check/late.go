@@ -11,7 +11,7 @@ import (
 func lateAnswerCheck() *Check {
 	return &Check{
 		Kind: "failure", Remembers: true, Page: onChange(judgeLateAnswer), Probes: onContent(proposeLateAnswer), stage: onAnyPage,
-		Doc: "Peruse delays the answer to one search, filter or page until the next has come, and the list then shows the old one. Minor.",
+		Doc: "The late answer to an earlier search, filter or page replaces the newer one. Minor.",
 	}
 }
 

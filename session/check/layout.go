@@ -11,8 +11,7 @@ import (
 func layoutCheck() *Check {
 	return &Check{
 		Kind: "layout",
-		Doc: "No click can reach a control, because something covers it for good: major. " +
-			"The page scrolls sideways, or a button's text is cut off: minor.",
+		Doc:  "Something covers a control for good (major), the page scrolls sideways (minor), or a button's text is cut off (minor).",
 		Page: onExamined(func(p *Pass, seen browser.Examination) { p.add(layout(p.Step, seen)...) }),
 	}
 }

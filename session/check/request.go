@@ -17,9 +17,8 @@ import (
 func statusCheck() *Check {
 	return &Check{
 		Kind: "http",
-		Doc: "Major: a 5xx (critical on the start page), a link to a page that answers 404 or 410, a missing script. " +
-			"Minor: a missing image, stylesheet, font, frame or socket; an API call that answers 404 while the page says nothing. " +
-			"Info: a missing file on a third party's host, a missing image that the page replaces, a 404 for a probe such as `/health`.",
+		Doc: "A request answers 5xx, or a link or script is missing: major, and critical for the start page. An image, stylesheet, font " +
+			"or API route is missing: minor. A third party's file is missing: info.",
 		Event: func(p *Pass, event page.Event) {
 			if event.Kind == page.HTTPError {
 				p.addEvent(p.asPage(event), httpError(p.Step, p.asPage(event)))

@@ -12,7 +12,7 @@ import (
 func roleCheck() *Check {
 	return &Check{
 		Kind: "access", Patience: reactionPatience, Page: judgeRole,
-		Doc: "A page that the app shows to only one of several logins, and to no guest, opens for another by its address. Major.",
+		Doc: "A page to which only one login is shown the way, and which no guest can see, opens for another login. Major.",
 	}
 }
 

@@ -19,8 +19,7 @@ import (
 func searchCheck() *Check {
 	return &Check{
 		Kind: "filter", Patience: glancePatience, Remembers: true, Page: onChange(judgeSearch), Probes: onContent(proposeSearches),
-		Doc: "A search misses a row by a word of its own title, though it finds others so; " +
-			"the server ignores it; or clearing it leaves the list narrowed. Minor.",
+		Doc: "A search misses a row by a word of its title, has no effect, or cannot be cleared. Minor.",
 	}
 }
 

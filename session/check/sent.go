@@ -16,8 +16,7 @@ import (
 func sentCheck() *Check {
 	return &Check{
 		Kind: "write", Remembers: true, Page: onChange(judgeSent), Probes: onContent(proposeOwnValues), stage: onAnyPage,
-		Doc: "A form's request, which was held, carries the values typed before and after a field, " +
-			"and not that field's; or it is sent twice. Major.",
+		Doc: "A form's request leaves out a field that was filled in, or is sent twice. Major.",
 	}
 }
 

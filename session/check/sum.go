@@ -15,8 +15,7 @@ import (
 func sumCheck() *Check {
 	return &Check{
 		Kind: "number", Patience: glancePatience, Page: onChange(judgeSums),
-		Doc: "A line is not its quantity times its price, a subtotal not the sum of its lines, or a total not that of its parts, " +
-			"with its shipping added, and each tax and discount added, taken off or left out. Major.",
+		Doc: "A line, a subtotal or a total does not add up, however its tax and discounts are counted. Major.",
 	}
 }
 

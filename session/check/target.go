@@ -16,7 +16,7 @@ import (
 func targetCheck() *Check {
 	return &Check{
 		Kind: "write", Remembers: true, Page: onChange(judgeTarget), stage: onAnyPage,
-		Doc: "A row's change or deletion, which was held, goes to the address of another row. Major.",
+		Doc: "A row's Edit or Delete sends its request to the address of another row. Major.",
 	}
 }
 

@@ -13,8 +13,7 @@ import (
 func totalCheck() *Check {
 	return &Check{
 		Kind: "number", Patience: glancePatience, Remembers: true, Page: onChange(judgeTotals),
-		Doc: "A total is the sum of its lines without their quantities, or without one of them; " +
-			"or it was their sum, and is not after a line has changed. Major.",
+		Doc: "A total leaves out the quantities or a line, or does not follow when a line changes. Major.",
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func translatorCheck() *Check {
 	return &Check{
 		Kind: "locale", Remembers: true, Page: judgeTranslated, Probes: onContent(proposeTranslating), stage: onAnyPage,
-		Doc: "A page crashes once its texts are wrapped as Chrome's translator wraps them. One finding for the app. Minor.",
+		Doc: "A page crashes once it is changed as Chrome's translator changes it. Minor.",
 	}
 }
 

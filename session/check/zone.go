@@ -15,8 +15,7 @@ import (
 func zoneCheck() *Check {
 	return &Check{
 		Kind: "locale", Patience: glancePatience, Remembers: true, Page: onChange(judgeZone), Probes: onContent(proposeZones),
-		Doc: "Days with no time show as the day before in a zone an hour from UTC, " +
-			"as a real instant seldom would. One finding for the app. Minor.",
+		Doc: "A date with no time shows as the day before in another time zone. Minor.",
 	}
 }
 
