@@ -62,7 +62,7 @@ func leaderOf(o *Options) leader {
 		return callerLeads
 	case o.Command == Recheck:
 		return recheckerLeads
-	case o.Model == nil:
+	case o.Model == nil || o.Spec != "" && o.Task+o.Persona == "": // its calls go to the requirements
 		return explorerLeads
 	case o.Command == Scan:
 		return explorerThenModel

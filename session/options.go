@@ -85,6 +85,13 @@ type Options struct {
 	Only []string
 	// Since is a git revision. An explorer goes first to what runs the lines in which the working folder differs from it.
 	Since string
+	// Spec is the path of a file of requirements in the user's own words, which a scan checks once it has explored.
+	Spec string
+	// Requirements, if set, are checked in place of any other work, on the app as the Sketches of an earlier scan have it.
+	Requirements []Requirement
+	Sketches     []journal.Sketch
+	// Sketching has the journal hold a sketch of each screen. A Spec does so too.
+	Sketching bool
 	// Reset, if set, restores the app's data, so that a replay can start from it.
 	Reset func(context.Context) error
 
@@ -210,7 +217,7 @@ func (o *Options) fillDefaults() error {
 		return fmt.Errorf("there is no shard %d of %d; number them from 1 to their count", o.Shard.Index, o.Shard.Count)
 	case o.Shard.Count > 1 && o.Command != Scan:
 		return errors.New("only a scan can be split into shards; leave out --shard, or use `peruse scan`")
-	case o.Command == Verify || o.Model != nil || o.Planner != nil:
+	case o.Command == Verify || o.Model != nil || o.Planner != nil || o.Requirements != nil:
 	case o.Task+o.Persona == "":
 		o.Notes = append(o.Notes, explorerAlone)
 	case o.Command == Scan:

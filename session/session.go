@@ -79,6 +79,7 @@ type Session struct {
 	replayer replayer
 	steering steering
 	outage   outage
+	spec     specWork
 }
 
 // Open checks the options, starts the browser, loads the start page and makes
@@ -100,7 +101,7 @@ func Open(ctx context.Context, options Options) (_ *Session, err error) {
 		options.Baseline = options.Baseline.MovedTo(&start, options.Command == Recheck)
 	}
 	s := newSession(options, &start)
-	if err := s.prepareVerification(); err != nil {
+	if err := cmp.Or(s.prepareVerification(), s.prepareSpec()); err != nil {
 		return nil, err
 	}
 	s.mode = modeOf(&s.options)

@@ -145,6 +145,7 @@ func sessionOptions(ctx context.Context, command session.Command, settings confi
 		Shard:             settings.Shard,
 		Only:              settings.Only,
 		Since:             settings.Since,
+		Spec:              settings.Spec,
 		Workers:           settings.Workers,
 		Seed:              int64(settings.Seed),
 		Fresh:             settings.Fresh,

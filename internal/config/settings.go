@@ -97,7 +97,7 @@ type Settings struct {
 	Fresh                   bool
 	Shard                   journal.Shard
 	Only                    []string
-	Since                   string
+	Since, Spec             string
 
 	NoModel bool
 	NoAxe   bool
@@ -182,6 +182,7 @@ const (
 	resumeName       = "resume"
 	onlyName         = "only"
 	sinceName        = "since"
+	specName         = "spec"
 )
 
 const variablePrefix = "PERUSE_"
@@ -252,6 +253,8 @@ func (s *Settings) table() []setting {
 		{name: onlyName, variable: "ONLY", field: repeated(&s.Only, "PATH"), ofApp: true,
 			help: "keep to these pages; * stands for anything; repeatable"},
 		{name: sinceName, field: text(&s.Since, "REF"), ofApp: true, help: "go first to the code that differs from this git revision"},
+		{name: specName, field: filePath(&s.Spec, "FILE"), inFile: insideProject(),
+			help: "check the requirements in this file, such as a README or a ticket, in the second half of the time"},
 		{name: resumeName, field: filePath(&s.Resume, "DIR"), inFile: never(), help: "go on with the interrupted scan in this folder"},
 		{name: "shard", variable: "SHARD", field: shard(&s.Shard), help: "do one part of a scan that is split by page template, such as 2/4"},
 		{name: "no-axe", variable: "NO_AXE", field: toggle(&s.NoAxe), help: "leave out axe-core's accessibility rules"},
@@ -392,7 +395,7 @@ func (s setting) appliesTo(command Command) bool {
 	if command == Replay {
 		return slices.Contains([]string{"output", "plain", "preview", "theme", "verbose"}, s.name)
 	}
-	if s.name == resumeName {
+	if s.name == resumeName || s.name == specName {
 		return command == Scan
 	}
 	if s.name == sinceName || s.name == onlyName {
