@@ -18,5 +18,6 @@ func (c *Context) Answers() (answers []Answer) {
 func (n *network) keepAnswer(r *request, status int) {
 	if r != nil && status != 0 && (isCall(r.resource) || r.resource == proto.NetworkResourceTypeDocument) {
 		n.answers = append(n.answers[max(0, len(n.answers)-maxAnswers+1):], Answer{Method: r.method, URL: r.url.String(), Status: status})
+		n.watch.answered(n.answers[len(n.answers)-1])
 	}
 }

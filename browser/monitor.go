@@ -114,6 +114,7 @@ func exceptionText(details *proto.RuntimeExceptionDetails) string {
 }
 
 func (t *target) consoleCalled(event *proto.RuntimeConsoleAPICalled) {
+	t.context.network.watch.logged(event)
 	isError := event.Type == proto.RuntimeConsoleAPICalledTypeError || event.Type == proto.RuntimeConsoleAPICalledTypeAssert
 	if !isError || t.worlds[event.ExecutionContextID].isOutside() {
 		return

@@ -22,6 +22,7 @@ type network struct {
 	// stalled holds the URLs of code that has been given up on before.
 	stalled map[string]bool
 	traffic traffic
+	watch   watch
 	// lostStyles is set once a stylesheet could not be fetched, and lostLooks if it held more than fonts.
 	lostStyles, lostLooks bool
 	// failedDownload is the URL of one whose failure has just been recorded.

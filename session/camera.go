@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/peruse/peruse/browser"
+	"github.com/peruse/peruse/page"
 )
 
 // A live view gets a picture that nothing else needs at most once in
@@ -23,12 +24,13 @@ type camera struct {
 	context *browser.Context
 	dir     string
 	current []byte
+	words   *page.Wording
 	saved   time.Time
 	// took is how long the latest picture held up the run.
 	took time.Duration
 }
 
-func (c *camera) forget() { c.current = nil }
+func (c *camera) forget() { c.current, c.words = nil, nil }
 
 func (c *camera) isDue() bool { return time.Since(c.saved) >= max(watchInterval, watchShare*c.took) }
 
@@ -46,6 +48,8 @@ func pictureName(step int) string { return fmt.Sprintf("%05d.jpg", step) }
 // saveAs writes the step's picture. A page that cannot be pictured gives "".
 func (c *camera) saveAs(ctx context.Context, file string) (string, error) {
 	picture, _ := c.picture(ctx)
+	c.readWords(ctx)
+	c.saveWords(file)
 	return c.write(file, picture)
 }
 

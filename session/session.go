@@ -215,6 +215,9 @@ func (s *Session) newContext(ctx context.Context, guard *guard.Guard) (*browser.
 	if s.mode.realTime {
 		fresh.KeepRealTime()
 	}
+	if s.options.Watched {
+		fresh.Watch()
+	}
 	fresh.OfferFiles(s.workspace.Read)
 	// A context that has just been lost fails at its first action, where that is seen to.
 	if err := cmp.Or(s.recorder.noteLosses(), s.passGate(ctx, fresh)); err != nil && !errors.Is(err, browser.ErrClosed) {

@@ -60,6 +60,7 @@ func (w *worker) recordStep(ctx context.Context, planner string, choice plan.Cho
 		step.Box = &control.Box
 	}
 	step.Aim = w.pictures.aim(done.Action, w.last)
+	w.watch(ctx, &step, len(picture) > 0)
 	if err := w.commit(&step, picture, began); err != nil {
 		return err
 	}
@@ -174,6 +175,7 @@ func (w *worker) commit(step *journal.Step, picture []byte, began time.Time) (er
 	if step.Screenshot, err = w.camera.write(pictureName(step.N), picture); err != nil {
 		return err
 	}
+	step.Words = w.camera.saveWords(pictureName(step.N))
 	step.AtMS, step.TookMS = s.recorder.elapsedMS(), time.Since(began).Milliseconds()
 	w.last = *step
 	s.recorder.steps.Add(1)

@@ -30,6 +30,7 @@ import { awaitChange, runLateTimer, settle } from "./probe_settle.js";
 import { matchSelector, readStorage, storeItems } from "./probe_storage.js";
 import { scrollOnward } from "./probe_tour.js";
 import { translate } from "./probe_translate.js";
+import { readWords } from "./probe_words.js";
 
 export function exportProbe() {
   Reflect.set(globalThis, "__peruse", {
@@ -42,6 +43,6 @@ export function exportProbe() {
     focusLastStop, focusOpener, hoverPoints, dropFocus, endAnimations, exitsOf,
     storeItems, readStorage, matchSelector, enterSecret, labelledTexts, shownText, heldText, mask, unmask,
     readOutline, readContent, readReplies, translate, readCharts, measureDesign, locateSpots, scrollToSpot, scrollBack,
-    readLooks, scrollDown,
+    readLooks, scrollDown, readWords,
   });
 }

@@ -40,7 +40,7 @@ function textWithoutNode(element) {
     .filter((content) => content.startsWith('"')).join("\n") : "";
 }
 
-function readPieces() {
+export function readPieces() {
   /** @type {Piece[]} */
   const pieces = [];
   let text = "";

@@ -166,6 +166,11 @@ type Step struct {
 	// Aim is where the target was before the action, if a picture shows it.
 	Aim *Aim `json:"aim,omitempty"`
 
+	// Words names the file with the page's page.Wording, and Overheard has the answers and
+	// console messages that are no Events. Only a run that is watched has them.
+	Words     string       `json:"words,omitempty"`
+	Overheard []page.Event `json:"overheard,omitempty"`
+
 	Events []page.Event `json:"events,omitempty"`
 	// Skipped lists forbidden controls that no earlier step has listed.
 	Skipped []Skip `json:"skipped,omitempty"`
