@@ -222,7 +222,7 @@ func (s *Settings) table() []setting {
 		{name: startCommandName, variable: "START_COMMAND", field: shellCommand(&s.Start), ofApp: true,
 			inFile: ifAgreed("start the app with"), help: "start the app with this, and stop it after"},
 		{name: "reset-command", variable: "RESET_COMMAND", field: shellCommand(&s.Reset), ofApp: true,
-			inFile: ifAgreed("reset the app's data with"), help: "put the app's data back with this, so that proof may repeat writes"},
+			inFile: ifAgreed("reset the app's data with"), help: "put the app's data back with this, before a replay that writes and between the files of a suite"},
 		{name: "server-log", variable: "SERVER_LOG", field: filePath(&s.ServerLogFile, "FILE"), ofApp: true,
 			inFile: insideProject(), help: "the app's log; what it gains during a server error goes into the finding"},
 		{name: waitName, variable: "WAIT", field: seconds(&s.Wait), ofApp: true,
@@ -236,8 +236,8 @@ func (s *Settings) table() []setting {
 		{name: "extra-instructions", variable: "EXTRA_INSTRUCTIONS", field: text(&s.ExtraInstructions, "TEXT"), help: "more to tell the model"},
 	}), under("Verifying", []setting{
 		{name: instructionsName, field: text(&s.Instructions, "TEXT"), help: "what to check; in a profile, also the task of run and focus-group"},
-		{name: instructionsFileName, field: filePath(&s.InstructionsFile, "FILE"),
-			inFile: insideProject(), help: "a text file with the instructions"},
+		{name: instructionsFileName, field: filePath(&s.InstructionsFile, "PATH"),
+			inFile: insideProject(), help: "a text file with the instructions, or a folder of them"},
 		{name: scriptName, field: filePath(&s.Script, "FILE"), inFile: insideProject(),
 			help: "the script to replay, and to save a pass in; else beside the instructions' file, or in peruse_scripts"},
 		{name: noScriptName, field: toggle(&s.NoScript), help: "neither replay nor save a script"},
@@ -247,7 +247,7 @@ func (s *Settings) table() []setting {
 		{name: "timeout", variable: "TIMEOUT", field: duration(&s.Timeout), forScan: "2m", help: "time for the whole run; 0 is no limit"},
 		{name: maxStepsName, variable: "MAX_STEPS", field: count(&s.MaxModelSteps, 1),
 			usual: "50", forScan: "30", help: "most model steps; as a flag, also the explorer's"},
-		{name: "workers", variable: "WORKERS", field: count(&s.Workers, 0), help: "browser contexts that explore at once; 0 suits the machine"},
+		{name: "workers", variable: "WORKERS", field: count(&s.Workers, 0), help: "browser contexts that work at once; 0 suits the machine"},
 		{name: "seed", variable: "SEED", field: seed(&s.Seed), help: "repeat the explorer's choices, with one worker"},
 		{name: "fresh", variable: "FRESH", field: toggle(&s.Fresh), help: "ignore what earlier scans learned of the app"},
 		{name: onlyName, variable: "ONLY", field: repeated(&s.Only, "PATH"), ofApp: true,
@@ -411,7 +411,7 @@ func (s setting) appliesTo(command Command) bool {
 	if isVerifys(s.name) {
 		return command == Verify
 	}
-	if command == Verify && slices.Contains([]string{"task", "workers", "seed", "fresh", "shard"}, s.name) {
+	if command == Verify && slices.Contains([]string{"task", "seed", "fresh", "shard"}, s.name) {
 		return false
 	}
 	if command == Recheck && (strings.HasPrefix(s.variable, "VLM_") || slices.Contains([]string{
