@@ -1,5 +1,5 @@
 // Command miniwob measures peruse and its peers on MiniWoB++ with one model.
-// docs/benchmarks.md describes the method.
+// README.md describes the method.
 package main
 
 import (

@@ -137,7 +137,7 @@ func checkPlanted(ctx context.Context, sound, faulty client, faults []fault) err
 			return err
 		}
 		if !shows.MatchString(body) {
-			return fmt.Errorf("%q cannot be planted: %s lacks %q; use the app's version from docs/benchmarks.md",
+			return fmt.Errorf("%q cannot be planted: %s lacks %q; use the app's version from bench/planted/README.md",
 				f.what, probe, cmp.Or(f.old, f.shows))
 		}
 		if f.send != nil {

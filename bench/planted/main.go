@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command planted plants faults in apps, and counts those that a default scan finds.
-// docs/benchmarks.md describes the method.
+// README.md describes the method.
 package main
 
 import (

@@ -3,7 +3,7 @@
 // Command reach runs peruse and Bombadil on the same apps for the same time, and
 // compares the faults that they find and the code that they reach. With --old, it
 // also measures how soon peruse gets as far as an older build of it did.
-// docs/benchmarks.md describes the method.
+// README.md describes the method.
 package main
 
 import (

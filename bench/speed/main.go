@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command speed times peruse beside its peers, on the same browser and pages,
-// and prints the ratios with their targets. docs/benchmarks.md describes the method.
+// and prints the ratios with their targets. README.md describes the method.
 package main
 
 import (
