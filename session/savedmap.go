@@ -31,8 +31,8 @@ type savedMap struct {
 func sumOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // mapName differs with the app, the visitor and what the run may do, so that no run is led where only another was let.
-func (s *Session) mapName() string {
-	o, who := s.options, ""
+func (s *Session) mapName(o *Options) string {
+	who := ""
 	if o.Login != nil {
 		who = o.Login.Name
 	}
@@ -41,16 +41,24 @@ func (s *Session) mapName() string {
 	return "app-map-" + sumOf(key)[:12] + ".json"
 }
 
-// loadMap gives what the last scan of the app has left, less the addresses that this one may not open.
-func (s *Session) loadMap() (known explore.Map) {
-	if !s.mode.keepsMap || s.options.Fresh || s.options.Seed != 0 {
+// loadMap gives what the last scan of the app has left to this one.
+func (s *Session) loadMap() explore.Map {
+	if !s.mode.keepsMap {
+		return explore.Map{}
+	}
+	return s.readMap(s.mapName(&s.options))
+}
+
+// readMap leaves out the addresses that this run may not open.
+func (s *Session) readMap(name string) (known explore.Map) {
+	if s.options.Fresh || s.options.Seed != 0 {
 		return known
 	}
 	var saved savedMap
-	data, err := userfile.ReadIn(os.DirFS(s.options.OutputDir), s.mapName())
+	data, err := userfile.ReadIn(os.DirFS(s.options.OutputDir), name)
 	if err != nil || json.Unmarshal(data, &saved) != nil || saved.Version != mapVersion || saved.Sum != sumOf(saved.Map) ||
 		json.Unmarshal(saved.Map, &known) != nil {
-		s.options.Log.Debug("no app map is used", "file", s.mapName())
+		s.options.Log.Debug("no app map is used", "file", name)
 		return explore.Map{}
 	}
 	known.Screens = slices.DeleteFunc(known.Screens, func(screen explore.MappedScreen) bool { return !s.mayOpen(screen.URL) })
@@ -87,12 +95,12 @@ func (s *Session) saveMap() {
 		data, err = json.Marshal(savedMap{mapVersion, sumOf(data), data})
 	}
 	// A rename leaves a scan that starts meanwhile the old map or the new one.
-	unfinished := filepath.Join(s.dir, s.mapName())
+	unfinished := filepath.Join(s.dir, s.mapName(&s.options))
 	if err == nil {
 		err = os.WriteFile(unfinished, data, 0o600)
 	}
 	if err == nil {
-		err = os.Rename(unfinished, filepath.Join(s.options.OutputDir, s.mapName()))
+		err = os.Rename(unfinished, filepath.Join(s.options.OutputDir, s.mapName(&s.options)))
 	}
 	if err != nil {
 		s.options.Log.Debug("the app map was not saved", "error", err.Error())

@@ -28,6 +28,26 @@ type Map struct {
 type MappedScreen struct {
 	URL   string `json:"url"`
 	State string `json:"state"`
+	// Title, Template and the labels of its Fields say what it is for.
+	Title    string   `json:"title,omitempty"`
+	Template string   `json:"template,omitempty"`
+	Fields   []string `json:"fields,omitempty"`
+}
+
+func (s *screen) mapped() MappedScreen {
+	const mostFields = 12
+	known := MappedScreen{URL: s.address, State: s.state, Title: s.page.Title, Template: s.template}
+	for _, c := range s.page.Controls {
+		if (c.Editable() || c.Type == "select") && c.Name != "" && !c.InMenu && !form.IsSearch(c) && len(known.Fields) < mostFields {
+			known.Fields = append(known.Fields, c.Name)
+		}
+	}
+	return known
+}
+
+// LessonsOf gives what had to be learned to pass a form on the pages of a template.
+func (m Map) LessonsOf(f form.Form, template string) []form.Lesson {
+	return m.Forms[idOf("form "+f.Key()+template)]
 }
 
 // outcome is what came of a task in an earlier scan.
@@ -83,7 +103,7 @@ func (r *recall) noteScreen(s *screen, last journal.Step, way route) {
 	})
 	if s.page.Status == http.StatusOK && !s.page.IsFile && !way.leftTraces && len(r.next.Screens) < mostMappedScreens &&
 		!slices.ContainsFunc(last.Events, plan.IsAppFailure) {
-		r.next.Screens = append(r.next.Screens, MappedScreen{s.address, s.state})
+		r.next.Screens = append(r.next.Screens, s.mapped())
 	}
 }
 
