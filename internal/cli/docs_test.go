@@ -19,6 +19,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/peruse/peruse/internal/config"
+	steps "github.com/peruse/peruse/internal/verify/script"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
 )
@@ -188,6 +189,19 @@ func TestTheManualsGoIsCompiled(t *testing.T) {
 			if !strings.Contains(squeeze(string(compiled)), squeeze(block)) {
 				t.Errorf("%s: %s lacks\n%s", p.path, examples, block)
 			}
+		}
+	}
+}
+
+func TestTheManualsStepsNeedNoModel(t *testing.T) {
+	t.Parallel()
+	blocks := readPage(t, projectRoot+"/docs/verify.md").blocks["steps"]
+	if len(blocks) == 0 {
+		t.Fatal("docs/verify.md shows no steps")
+	}
+	for _, sentence := range steps.Read(strings.Join(blocks, "")) {
+		if len(sentence.Steps) == 0 || slices.ContainsFunc(sentence.Steps, func(s steps.Step) bool { return s.Action == nil && s.Check == nil }) {
+			t.Errorf("docs/verify.md: %q is no plain step", sentence.Text)
 		}
 	}
 }
