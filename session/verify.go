@@ -28,7 +28,7 @@ func (s *Session) prepareVerification() (err error) {
 	if o.Task != "" || o.Planner != nil {
 		return errors.New("a verification follows its Instructions, and takes no Task or Planner")
 	}
-	if err := s.refuseOtherHost(); err != nil {
+	if err := o.refuseOtherHost(s.start); err != nil {
 		return err
 	}
 	s.planners.verifier, err = verify.New(verify.Options{
@@ -43,13 +43,13 @@ func (s *Session) prepareVerification() (err error) {
 }
 
 // refuseOtherHost has the user name any host but this machine twice, since verify is for apps that are thrown away.
-func (s *Session) refuseOtherHost() error {
-	allowed, err := guard.New(guard.Policy{Start: &url.URL{Scheme: "http", Host: "localhost"}, AllowHosts: s.options.AllowHosts})
-	if err != nil || guard.IsLoopback(s.start) || allowed.InScope(s.start) {
+func (o *Options) refuseOtherHost(start *url.URL) error {
+	allowed, err := guard.New(guard.Policy{Start: &url.URL{Scheme: "http", Host: "localhost"}, AllowHosts: o.AllowHosts})
+	if err != nil || guard.IsLoopback(start) || allowed.InScope(start) {
 		return err
 	}
 	return fmt.Errorf("verify is for an app on this machine, and %s is not; "+
-		"add --allow-host %[1]s, and --allow-writes if it may be changed", s.start.Host)
+		"add --allow-host %[1]s, and --allow-writes if it may be changed", start.Host)
 }
 
 // giveVerdict records the verdict of a verification, however it ended.

@@ -15,6 +15,9 @@ type Neighbour struct {
 	Entered []string
 }
 
+// Follow says, before the first turn, who has changed the app's data since it was reset.
+func (p *Planner) Follow(neighbours []Neighbour) { p.neighbours = neighbours }
+
 // AsNeighbour is what the verification so far means for those after it.
 func (p *Planner) AsNeighbour(name string) Neighbour {
 	neighbour := Neighbour{Name: name}
@@ -28,7 +31,7 @@ func (p *Planner) AsNeighbour(name string) Neighbour {
 
 // neighboursDoubt says why no failed check is surely the app's fault, or is empty.
 func (p *Planner) neighboursDoubt() string {
-	earlier := p.options.Neighbours
+	earlier := p.neighbours
 	if len(earlier) == 0 {
 		return ""
 	}

@@ -40,13 +40,13 @@ type stage struct {
 	isMadeUp bool
 	// previous is the last deed of the stages before.
 	previous *deed
-	// neighbours are as in Options.
+	// neighbours are the Planner's.
 	neighbours []Neighbour
 }
 
 func (p *Planner) beginStage() {
 	p.scene = p.scene.Afresh()
-	p.stage = stage{first: p.scene, previous: p.stage.last(), doubt: p.neighboursDoubt(), neighbours: p.options.Neighbours}
+	p.stage = stage{first: p.scene, previous: p.stage.last(), doubt: p.neighboursDoubt(), neighbours: p.neighbours}
 }
 
 func (s *stage) last() *deed {

@@ -38,8 +38,6 @@ type Options struct {
 	// Model may be nil. MaxModelSteps bounds the actions that it chooses.
 	Model         *llm.Client
 	MaxModelSteps int
-	// Neighbours have changed the app's data before this verification, with no reset since.
-	Neighbours []Neighbour
 }
 
 // Host is the session, as far as a verification needs it beyond its turns.
@@ -64,6 +62,8 @@ type Planner struct {
 	// position is that of the step under way, among all of given.
 	position int
 	notes    []string
+	// neighbours have changed the app's data, with no reset since.
+	neighbours []Neighbour
 
 	// The run is written as one function, which resume continues up to its next action.
 	resume func() (plan.Choice, bool)

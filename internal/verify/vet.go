@@ -1,10 +1,12 @@
 package verify
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/internal/lazyregexp"
 	"github.com/peruse/peruse/internal/verify/script"
 	"github.com/peruse/peruse/llm"
@@ -20,7 +22,7 @@ type UnclearError struct {
 func (e *UnclearError) Error() string {
 	text := e.Problems[0]
 	if len(e.Problems) > 1 {
-		text = fmt.Sprintf("%d things are unclear, so nothing was run:\n- %s", len(e.Problems), strings.Join(e.Problems, "\n- "))
+		text = fmt.Sprintf("nothing was run, for %d reasons:\n- %s", len(e.Problems), strings.Join(e.Problems, "\n- "))
 	}
 	if e.NeedsModel {
 		text += fmt.Sprintf("\nTo keep your own words, start a model with `ollama run %s`, or name a server with --base-url.", llm.RecommendedModel)
@@ -28,8 +30,20 @@ func (e *UnclearError) Error() string {
 	return text
 }
 
+// Include adds why a file of a suite was refused, if it was.
+func (e *UnclearError) Include(file string, err error) {
+	if unclear, ok := errors.AsType[*UnclearError](err); ok {
+		for _, problem := range unclear.Problems {
+			e.add("%s: %s", file, problem)
+		}
+		e.NeedsModel = e.NeedsModel || unclear.NeedsModel
+	} else if err != nil {
+		e.add("%s: %v", file, err)
+	}
+}
+
 func (e *UnclearError) add(format string, args ...any) {
-	if problem := fmt.Sprintf(format, args...); !slices.Contains(e.Problems, problem) {
+	if problem := inert.Line(fmt.Sprintf(format, args...)); !slices.Contains(e.Problems, problem) {
 		e.Problems = append(e.Problems, problem)
 	}
 }

@@ -71,6 +71,27 @@ func (v Verdict) ScriptNote() string {
 	return ""
 }
 
+// IsSuite reports whether the run is of a folder of checks. It then has a member, and a check, for each file.
+func (r *Run) IsSuite() bool { return r.Start.Command == "verify" && len(r.Start.Members) > 0 }
+
+// SuiteVerdict is a pass only if each file has passed.
+func SuiteVerdict(files []Check) Verdict {
+	verdict := Verdict{Outcome: OutcomePassed, Reason: "Of " + Count(len(files), "file")}
+	for _, kind := range []struct {
+		outcome, makes Outcome
+		words          string
+	}{
+		{OutcomePassed, OutcomePassed, "passed"}, {OutcomePending, OutcomeUndecided, "did not run"},
+		{OutcomeUndecided, OutcomeUndecided, "got no verdict"}, {OutcomeFailed, OutcomeFailed, "failed"},
+	} {
+		if n := len(slices.DeleteFunc(slices.Clone(files), func(c Check) bool { return c.Outcome != kind.outcome })); n > 0 {
+			verdict.Outcome, verdict.Reason = kind.makes, fmt.Sprintf("%s, %d %s", verdict.Reason, n, kind.words)
+		}
+	}
+	verdict.Reason += "."
+	return verdict
+}
+
 func (r *Run) addVerification(record Record) {
 	if record.Verdict != nil {
 		r.Verdict = record.Verdict
@@ -87,6 +108,12 @@ func (r *Run) addVerification(record Record) {
 
 func (r *Run) giveVerdict(result *Result) {
 	result.Checks = slices.Clone(r.Checks)
+	if r.IsSuite() {
+		result.Suite, result.Personas = result.Personas, []Result{}
+		for i, file := range result.Suite {
+			result.Suite[i].File, result.Suite[i].Persona = file.Persona, ""
+		}
+	}
 	if r.Verdict == nil {
 		return
 	}

@@ -58,7 +58,7 @@ type outcome struct {
 
 // Encode writes one suite: a case for the run itself, each check, each finding,
 // old or new, and each template without a bug. Findings as bad as failOn are failures, and
-// the others skipped.
+// the others skipped. In a folder of checks, each file is one case.
 func Encode(w io.Writer, run *journal.Run, failOn journal.Severity) error {
 	if failOn.Rank() < 0 {
 		failOn = journal.Minor
@@ -70,8 +70,12 @@ func Encode(w io.Writer, run *journal.Run, failOn journal.Severity) error {
 		Out:        output(run),
 	}
 	suite.add(runCase(run))
-	for _, check := range run.Checks {
-		suite.add(checkCase(check))
+	for i, check := range run.Checks {
+		if run.IsSuite() && i < len(run.Members) {
+			suite.add(fileCase(check, run.Members[i]))
+		} else {
+			suite.add(checkCase(check))
+		}
 	}
 	bugs, notes := digest.Findings(run)
 	ignored, isRecheck := digest.Ignored(run), digest.IsRecheck(run)
@@ -102,6 +106,9 @@ func (s *testSuite) add(c testCase) {
 	c.Class, c.Name, c.Time = inert.Line(c.Class), inert.Line(c.Name), cmp.Or(c.Time, "0")
 	count := func(o *outcome, n *int) {
 		if o != nil {
+			if !strings.Contains(o.Text, o.Message) { // GitLab shows only the text
+				o.Text = strings.TrimSpace(o.Message + "\n" + o.Text)
+			}
 			o.Message, o.Type, o.Text = inert.Line(o.Message), inert.Line(o.Type), strings.Join(inert.Lines(o.Text), "\n")
 			*n++
 		}
@@ -115,6 +122,13 @@ func (s *testSuite) add(c testCase) {
 // runCase keeps the suite from being green, or empty, when the run fell short.
 func runCase(run *journal.Run) testCase {
 	c := testCase{Class: "peruse.run", Name: "the run checked the app", Time: fmt.Sprintf("%.3f", run.Elapsed().Seconds())}
+	if run.IsSuite() { // its files have their own cases, times and failures
+		c.Name, c.Time = "the suite ran to its end", ""
+		if run.Status() != journal.Completed {
+			c.Error = &outcome{Message: digest.Ending(run), Type: "incomplete"}
+		}
+		return c
+	}
 	if why := digest.Shortfall(run); why != "" {
 		c.Error = &outcome{Message: why, Type: "incomplete", Text: why}
 	} else if run.Verdict != nil && run.Verdict.Outcome == journal.OutcomeFailed {
@@ -139,6 +153,18 @@ func checkCase(check journal.Check) testCase {
 	default:
 		c.Error = o
 	}
+	return c
+}
+
+// fileCase goes by the file's name alone, so that its history outlasts new files and new steps.
+func fileCase(check journal.Check, file *journal.Run) testCase {
+	check.Source = file.Start.Task + "\n"
+	for _, own := range file.Checks {
+		check.Source += fmt.Sprintf("\n%s: %s. %s", digest.Outcome(own), own.Text, own.Evidence)
+	}
+	check.Source += "\n"
+	c := checkCase(check)
+	c.Class, c.Name, c.Time = "peruse.suite", check.Text, fmt.Sprintf("%.3f", file.Elapsed().Seconds())
 	return c
 }
 
