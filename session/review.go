@@ -22,7 +22,7 @@ func (w *worker) readPage(ctx context.Context, step journal.Step) error {
 			return err
 		}
 	}
-	return nil
+	return w.sketch(ctx, step)
 }
 
 // stepPictures holds the pictures of one step.

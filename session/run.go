@@ -80,7 +80,7 @@ func (s *Session) work(ctx context.Context) (journal.End, error) {
 
 	stepping, stopStepping := s.limits.limitSteps(proving)
 	defer stopStepping()
-	end, err := s.takeSteps(stepping)
+	end, err := s.takeStepsAndCheck(stepping)
 	if err != nil && errors.Is(context.Cause(stepping), errTimeUp) {
 		end, err = journal.End{Status: journal.Timeout, Message: s.limits.timeUp()}, nil
 	}

@@ -1,29 +1,234 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/peruse/peruse/internal/spec"
+	"github.com/peruse/peruse/internal/verify"
+	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/plan"
 )
 
-// Requirement is one thing that the app must do, with a way to check it.
-type Requirement struct {
-	Text string
-	// Steps are in the plain language of Verify. They begin on Screen or, if that is 0, on the screen that has their first control.
-	Steps string
-	// Screen is the N of one of Options.Sketches.
-	Screen int
-	// Missing, in place of Steps, is the caller's opinion that nothing in the app does this.
-	Missing bool
-}
+// Requirement is one thing that the app must do, with steps in the plain language of Verify that check it.
+type Requirement = spec.Requirement
 
 // specWork is a run's sketching of screens and checking of requirements.
-type specWork struct{}
+type specWork struct {
+	// sketcher is nil unless the run sketches.
+	sketcher *spec.Sketcher
+	document spec.Document
+	checker  spec.Checker
+}
 
 // prepareSpec reads the spec, so that a bad one costs no browser.
-func (s *Session) prepareSpec() error { return nil }
+func (s *Session) prepareSpec() (err error) {
+	o, work := &s.options, &s.spec
+	if o.Sketching || o.Spec != "" {
+		work.sketcher = spec.NewSketcher()
+	}
+	work.checker = spec.Checker{Map: o.Sketches, IsSignedIn: o.Login != nil || o.StorageState != ""}
+	switch {
+	case o.Requirements != nil && (o.Command != Run || o.Task+o.Spec != "" || o.Planner != nil):
+		return errors.New("requirements are checked by the command Run, with no Task, Spec or Planner")
+	case o.Requirements != nil:
+		o.Planner, work.document.Items = noPlanner{}, o.Requirements
+		work.checker.Scripts = spec.ScriptsIn(o.OutputDir, "requirements", o.redactor.Known)
+	case o.Spec == "":
+	case o.Command != Scan || o.membership != nil || o.Shard.Count > 1:
+		return errors.New("a spec is checked by one whole scan; use `peruse scan --spec`, with one login and no --shard")
+	default:
+		name := filepath.Base(o.Spec)
+		work.checker.Scripts = spec.ScriptsIn(filepath.Dir(o.Spec), "spec "+strings.TrimSuffix(name, filepath.Ext(name)), o.redactor.Known)
+		if o.Model != nil {
+			work.checker.Advisor = &spec.Advisor{Model: o.Model}
+		}
+		work.document, err = spec.Load(o.Spec, o.redactor.Known)
+	}
+	return err
+}
+
+// noPlanner leaves the whole run to the requirements.
+type noPlanner struct{}
+
+func (noPlanner) Name() string { return string(plan.ByScript) }
+
+func (noPlanner) Next(context.Context, plan.Turn) (plan.Choice, error) {
+	return plan.Choice{Stop: journal.Completed}, nil
+}
+
+// sketch records the step's screen, if the run sketches and it is new.
+func (w *worker) sketch(ctx context.Context, step journal.Step) error {
+	s := w.session
+	if s.spec.sketcher == nil || w.permit != nil || w.lastBy == plan.ByScript || !s.options.only().Has(step.URL) {
+		return nil
+	}
+	sketch := s.spec.sketcher.See(step, w.done, s.start, func() *page.Content {
+		content, _ := w.content(ctx) // a page that cannot be read still has its controls
+		return cmp.Or(content, &page.Content{})
+	})
+	if sketch == nil {
+		return nil
+	}
+	return s.recorder.record(journal.Record{Sketch: sketch})
+}
+
+// longestExploring is what the explorer gets before a spec is checked, of a time limit that is more than twice that.
+const longestExploring = 2 * time.Minute
 
 // takeStepsAndCheck is takeSteps, followed by the checking of any requirements.
 func (s *Session) takeStepsAndCheck(ctx context.Context) (journal.End, error) {
-	return s.takeSteps(ctx)
+	if s.options.Spec == "" && s.options.Requirements == nil {
+		return s.takeSteps(ctx)
+	}
+	share := min(s.limits.timeForWork()/2, longestExploring)
+	exploring, stop := s.limits.limitTo(ctx, share)
+	defer stop()
+	end, err := s.takeSteps(exploring)
+	if err != nil && errors.Is(context.Cause(exploring), errTimeUp) {
+		end, err = journal.End{Status: journal.Timeout,
+			Message: fmt.Sprintf("The exploring ended after %s, to leave time for the requirements.", share.Round(time.Second))}, nil
+	}
+	if !s.recorder.run.Opened() {
+		return end, err
+	}
+	// They are listed however the steps ended.
+	unlisted := s.listRequirements(s.spec.document.Items, 0)
+	if err = cmp.Or(err, unlisted); err == nil {
+		err = s.checkSpec(ctx)
+	}
+	if ctx.Err() != nil && errors.Is(context.Cause(ctx), errTimeUp) {
+		end, err = journal.End{Status: journal.Timeout, Message: s.limits.timeUp()}, nil
+	}
+	end.Model = cmp.Or(s.spec.checker.Advisor.Spent(), end.Model)
+	return end, err
+}
+
+// listRequirements records requirements as not reached, after so many earlier ones.
+func (s *Session) listRequirements(all []Requirement, earlier int) error {
+	for i, r := range all {
+		listed := journal.Requirement{N: earlier + i + 1, Text: r.Text, State: journal.Undecided,
+			Evidence: "The run ended before it was decided; give it more time."}
+		if err := s.recorder.record(journal.Record{Requirement: &listed}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) checkSpec(ctx context.Context) error {
+	work := &s.spec
+	s.recorder.recording.Lock()
+	sketches, questions := slices.Clone(s.recorder.run.Spec.Sketches), s.recorder.run.Questions()
+	s.recorder.recording.Unlock()
+	if work.sketcher != nil {
+		work.checker.Map = sketches
+	}
+	if err := s.recorder.note("The requirements are being checked."); err != nil {
+		return err
+	}
+	items := work.document.Items
+	prose, unread := work.checker.FromProse(ctx, work.document)
+	err := s.listRequirements(prose, len(items))
+	if unread > 0 && err == nil {
+		err = s.recorder.note(fmt.Sprintf("No model has read the %s outside the spec's lists.", journal.Count(unread, "sentence")))
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.checkRequirements(ctx, slices.Concat(items, prose)); err != nil {
+		return err
+	}
+	for _, question := range questions {
+		if question.SpecAnswer = work.checker.Advisor.Answer(ctx, work.document, question.Text); question.SpecAnswer != nil {
+			err = cmp.Or(err, s.recorder.record(journal.Record{Question: &question}))
+		}
+	}
+	return err
+}
+
+// checkRequirements works on several at once, unless one could change the data of another.
+func (s *Session) checkRequirements(ctx context.Context, all []Requirement) error {
+	numbers := make(chan int, s.workers())
+	for number := range cap(numbers) {
+		if number == 0 || !s.guard.LetsWrite() {
+			numbers <- number
+		}
+	}
+	checking, ctx := errgroup.WithContext(ctx)
+	for i, r := range all {
+		number := <-numbers
+		checking.Go(func() error {
+			defer func() { numbers <- number }()
+			checker := s.spec.checker
+			checker.Try = func(ctx context.Context, steps []string) (spec.Trial, error) { return s.try(ctx, number, steps) }
+			found, err := checker.Check(ctx, r)
+			if err = cmp.Or(context.Cause(ctx), err); err != nil {
+				return err
+			}
+			found.N = i + 1
+			return s.recorder.record(journal.Record{Requirement: &found})
+		})
+	}
+	return checking.Wait()
+}
+
+// try is the loop for one series of steps, in a context of its own and with no limit but ctx.
+func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Trial, error) {
+	host := &trialHost{}
+	verifier, err := verify.New(verify.Options{Instructions: strings.Join(steps, "\n"),
+		Patience: s.options.CheckTimeout, Secrets: slices.Collect(maps.Keys(s.options.Secrets))}, host)
+	if err != nil {
+		return spec.Trial{Verdict: journal.Verdict{Outcome: journal.OutcomeUndecided, Reason: "The steps were not tried: " + err.Error()}}, nil
+	}
+	fresh, err := s.newContext(ctx, s.guard)
+	if err != nil {
+		return spec.Trial{}, err
+	}
+	w := s.newWorker(number, fresh)
+	host.worker, w.lastBy = w, plan.ByScript
+	defer func() { _ = w.context.Close() }() // the guard stays on a context that cannot be closed
+	choice := plan.Choice{Action: page.Action{Kind: page.Navigate, Text: s.start.String()}, By: plan.ByScript, Passing: true}
+	for choice.Stop == "" && err == nil {
+		if err = w.walkStep(ctx, choice); err == nil {
+			choice, err = verifier.Next(ctx, w.turn())
+		}
+	}
+	return spec.Trial{Verdict: verifier.Verdict(journal.End{Status: choice.Stop}), Checks: host.checks}, err
+}
+
+// trialHost implements verify.Host for a requirement, whose checks are not the run's.
+type trialHost struct {
+	*worker
+	checks []journal.Check
+}
+
+func (h *trialHost) Outline(ctx context.Context) (*page.Part, error) {
+	outline, err := h.context.Outline(ctx)
+	return outline, cmp.Or(h.context.Lost(), err)
+}
+
+func (h *trialHost) Answers() []page.Answer { return h.context.Answers() }
+
+// Agent is never called, since the verification has no model.
+func (h *trialHost) Agent(string) plan.Planner { return noPlanner{} }
+
+func (h *trialHost) Record(ctx context.Context, check journal.Check) (err error) {
+	if check.Outcome == journal.OutcomePending {
+		h.checks = append(h.checks, check)
+		return nil
+	}
+	check.Screenshot, err = (&stepPictures{camera: &h.camera, step: h.last}).Step(ctx)
+	h.checks[check.N-1] = check
+	return err
 }

@@ -31,6 +31,13 @@ func judge(result journal.Result, failOn string) (code exitCode, reason string) 
 	if n := countFailing(result.Findings, failOn); n > 0 {
 		return exitFailOn, fmt.Sprintf("%s met --fail-on %s", journal.Count(n, "finding"), failOn)
 	}
+	spec := journal.Spec{Requirements: result.Requirements}
+	if n := len(spec.In(journal.Broken)); n > 0 && failOn != config.NeverFail && journal.Major.Rank() <= journal.Severity(failOn).Rank() {
+		return exitFailOn, fmt.Sprintf("%s met --fail-on %s", journal.Count(n, "broken requirement"), failOn)
+	}
+	if n := len(spec.Requirements); n > 0 && len(spec.In(journal.Undecided)) == n && failOn != config.NeverFail {
+		return exitNoResult, "--fail-on cannot pass a spec of which no requirement was decided; each says why"
+	}
 	if len(result.Caveats) > 0 && failOn != config.NeverFail {
 		return exitNoResult, "--fail-on cannot pass what was not tested. " + result.Caveats[0].Text
 	}

@@ -33,8 +33,6 @@ type Requirement struct {
 	// URL and Screenshot, which is relative to the run's folder, show where the steps ended.
 	URL        string `json:"url,omitempty"`
 	Screenshot string `json:"screenshot,omitempty"`
-	// Model is what it took to choose the steps.
-	Model *ModelCall `json:"model,omitempty"`
 }
 
 // SpecAnswer is how a model reads the spec on a question. It makes no finding until a person agrees.
@@ -99,7 +97,14 @@ type Spec struct {
 	Sketches     []Sketch
 }
 
-func (r *Run) addSpec(Record) {}
+func (r *Run) addSpec(record Record) {
+	switch requirement, sketch := record.Requirement, record.Sketch; {
+	case requirement != nil:
+		r.Spec.Requirements = put(r.Spec.Requirements, *requirement, func(other Requirement) bool { return other.N == requirement.N })
+	case sketch != nil:
+		r.Spec.Sketches = put(r.Spec.Sketches, *sketch, func(other Sketch) bool { return other.N == sketch.N })
+	}
+}
 
 // In lists the requirements in a state.
 func (s Spec) In(state RequirementState) []Requirement {

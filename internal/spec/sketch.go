@@ -1,0 +1,252 @@
+package spec
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/peruse/peruse/internal/form"
+	"github.com/peruse/peruse/internal/inert"
+	"github.com/peruse/peruse/internal/verify/fact"
+	"github.com/peruse/peruse/internal/verify/script"
+	"github.com/peruse/peruse/page"
+	"github.com/peruse/peruse/session/journal"
+)
+
+// What the sketches of a run may hold.
+const (
+	mostSketches, mostOfTemplate = 150, 10
+	longestWay                   = 14
+	mostControls, mostParts      = 40, 12
+	mostRecords                  = 8
+	longestName, longestText     = 80, 2000
+)
+
+// The types of field that the sketches add to those of HTML.
+const (
+	textField   = "text"
+	searchField = "search"
+	emailField  = "email"
+	numberField = "number"
+)
+
+// Sketcher watches the explorers, and sketches each screen that offers something new. It is safe for concurrent use.
+type Sketcher struct {
+	mu sync.Mutex
+	// ways holds the shortest to each state, and trails where each worker is.
+	ways   map[string][]string
+	trails map[int]trail
+	// offered holds the controls of each template, and sketched the sketch of each state that has one.
+	offered    map[string]map[string]bool
+	ofTemplate map[string]int
+	sketched   map[string]journal.Sketch
+}
+
+// trail is a worker's state, with what it has done there that led to no other.
+type trail struct {
+	state string
+	since []string
+}
+
+// NewSketcher gives one that has seen nothing.
+func NewSketcher() *Sketcher {
+	return &Sketcher{ways: map[string][]string{}, trails: map[int]trail{},
+		offered: map[string]map[string]bool{}, ofTemplate: map[string]int{}, sketched: map[string]journal.Sketch{}}
+}
+
+// See takes in a step, and gives a sketch if its page is new or now has a shorter way. origin is that of the app.
+func (s *Sketcher) See(step journal.Step, done page.Step, origin *url.URL, content func() *page.Content) *journal.Sketch {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	way := s.wayAfter(step, done, origin)
+	if known := s.ways[step.State]; way == nil || known != nil && len(known) <= len(way) {
+		return nil
+	}
+	s.ways[step.State] = way
+	sketch, isKnown := s.sketched[step.State]
+	if !isKnown {
+		if !s.isNews(step.Template, done.Page) {
+			return nil
+		}
+		sketch = sketchOf(done.Page, content())
+		sketch.N, sketch.Template, sketch.Path = len(s.sketched)+1, step.Template, pathOf(done.Page.URL, origin)
+		s.ofTemplate[step.Template]++
+	}
+	sketch.Way = way
+	s.sketched[step.State] = sketch
+	return &sketch
+}
+
+// wayAfter gives steps that lead to the step's page in a fresh browser, or nil.
+func (s *Sketcher) wayAfter(step journal.Step, done page.Step, origin *url.URL) []string {
+	from := s.trails[step.Worker]
+	s.trails[step.Worker] = trail{state: step.State}
+	control, _ := cmp.Or(done.Before, &page.Page{}).TargetOf(done.Action)
+	line := wordsFor(done.Action, control, done.Before)
+	switch {
+	case done.Failed || done.Page.Status >= http.StatusBadRequest || done.Page.IsFile || done.Has(page.Event.IsHeld):
+		return nil
+	case done.Action.Kind == page.Navigate || control.Href == done.Page.URL && done.Before.URL != done.Page.URL:
+		return []string{script.Action{Kind: page.Navigate, Text: pathOf(done.Page.URL, origin)}.String()}
+	case line == "" || s.ways[from.state] == nil:
+		return nil
+	case from.state == step.State:
+		s.trails[step.Worker] = trail{step.State, append(from.since[max(0, len(from.since)-longestWay):], line)}
+		return nil
+	}
+	sends := done.Action.Kind == page.Key || slices.ContainsFunc(form.Find(done.Before), func(f form.Form) bool {
+		return len(f.Buttons) > 0 && f.Buttons[0].ID == control.ID
+	})
+	if !sends {
+		from.since = nil
+	}
+	if way := slices.Concat(s.ways[from.state], from.since, []string{line}); len(way) <= longestWay {
+		return way
+	}
+	return nil
+}
+
+// wordsFor gives an action as a script has it, or nothing if a script cannot say it.
+func wordsFor(action page.Action, control page.Control, on *page.Page) string {
+	if control.ID == 0 || len(action.Text) > longestName {
+		return ""
+	}
+	worded := script.Action{Kind: action.Kind, Text: action.Text, On: targetOf(sketchControl(control))}
+	namesakes := page.Where(on.Controls, func(c page.Control) bool { return targetOf(sketchControl(c)) == worded.On })
+	if len(namesakes) > 1 {
+		worded.On.Nth = 1 + slices.IndexFunc(namesakes, func(c page.Control) bool { return c.ID == control.ID })
+	}
+	if step, ok := script.Line(worded.String()); !ok || step.Action == nil || *step.Action != worded {
+		return ""
+	}
+	return worded.String()
+}
+
+// isNews reports whether a page offers a control that no sketch of its template has, and takes its controls in.
+func (s *Sketcher) isNews(template string, shown *page.Page) (isNews bool) {
+	if len(s.sketched) >= mostSketches || s.ofTemplate[template] >= mostOfTemplate {
+		return false
+	}
+	if s.offered[template] == nil {
+		s.offered[template], isNews = map[string]bool{}, true
+	}
+	for _, c := range shown.Controls {
+		key := c.Role + " " + c.Icon + strings.Map(dropDigits, c.Name)
+		if c.Row != "" || c.Href != "" { // their names are data
+			key = c.Role + " " + c.Shape
+		}
+		if !s.offered[template][key] && c.InPicker != page.PickerDay && c.InPicker != page.PickerOther {
+			s.offered[template][key], isNews = true, true
+		}
+	}
+	return isNews
+}
+
+func dropDigits(r rune) rune {
+	if r >= '0' && r <= '9' {
+		return -1
+	}
+	return r
+}
+
+// pathOf drops the origin, if it is the app's.
+func pathOf(address string, origin *url.URL) string {
+	if path, isOwn := strings.CutPrefix(address, origin.Scheme+"://"+origin.Host+"/"); isOwn {
+		return "/" + path
+	}
+	return address
+}
+
+func sketchOf(shown *page.Page, content *page.Content) journal.Sketch {
+	sketch := journal.Sketch{Headings: content.Headings, Text: inert.Cut(shown.Text, longestText)}
+	told := map[int]bool{}
+	for _, found := range first(form.Find(shown), mostParts) {
+		var f journal.SketchedForm
+		for _, field := range first(found.Fields, mostControls) {
+			f.Fields, told[field.ID] = append(f.Fields, sketchControl(field)), true
+		}
+		if len(found.Buttons) > 0 {
+			f.Button, told[found.Buttons[0].ID] = sketchControl(found.Buttons[0]), true
+		}
+		sketch.Forms = append(sketch.Forms, f)
+	}
+	for _, list := range first(content.Lists, mostParts) {
+		sketch.Lists = append(sketch.Lists, sketchList(list, shown))
+		for _, record := range list.Records {
+			for _, id := range record.Controls {
+				told[id] = true
+			}
+		}
+	}
+	for _, control := range shown.Controls {
+		c := sketchControl(control)
+		isSame := func(other journal.SketchedControl) bool { return targetOf(other) == targetOf(c) }
+		if !told[control.ID] && c.Name+c.Icon != "" && len(sketch.Controls) < mostControls && !slices.ContainsFunc(sketch.Controls, isSame) {
+			sketch.Controls = append(sketch.Controls, c)
+		}
+	}
+	for _, value := range first(content.Values, mostParts) {
+		sketch.Values = append(sketch.Values, value.Label+": "+inert.Cut(value.Text, longestName))
+	}
+	return sketch
+}
+
+func sketchList(list page.List, shown *page.Page) journal.SketchedList {
+	sketch := journal.SketchedList{Title: list.Title, Count: len(list.Records) + list.Omitted}
+	for _, column := range list.Columns {
+		if column.Name != "" {
+			sketch.Columns = append(sketch.Columns, column.Name)
+		}
+	}
+	for i, record := range first(list.Records, mostRecords) {
+		cells := []string{record.Title}
+		for _, cell := range first(record.Cells, mostParts) {
+			if cell != "" && cell != record.Title {
+				cells = append(cells, inert.Cut(cell, longestName))
+			}
+		}
+		sketch.Records = append(sketch.Records, cells)
+		if i == 0 {
+			for _, control := range first(shown.ControlsOf(record.Controls), mostParts) {
+				sketch.Controls = append(sketch.Controls, sketchControl(control))
+			}
+		}
+	}
+	return sketch
+}
+
+func sketchControl(c page.Control) journal.SketchedControl {
+	sketch := journal.SketchedControl{Role: fact.RoleOf(c), Name: c.Name, Icon: c.Icon, OffLimits: c.Forbidden != ""}
+	if sketch.Role != "field" {
+		return sketch
+	}
+	sketch.Type, sketch.Options, sketch.Required = c.Type, first(c.Options, mostParts), c.Required
+	sketch.Value = inert.Cut(c.Value, longestName)
+	switch {
+	case !c.Editable():
+		sketch.Type = "select"
+	case form.IsSearch(c):
+		sketch.Type = searchField
+	case form.IsEmail(c):
+		sketch.Type = emailField
+	case form.IsNumber(c):
+		sketch.Type = numberField
+	case form.TakesMark(c):
+		sketch.Type = textField
+	case c.Type == textField:
+		sketch.Type = "" // it asks for something of its own, such as a postcode
+	}
+	return sketch
+}
+
+func targetOf(c journal.SketchedControl) script.Target {
+	if c.Name != "" {
+		c.Icon = ""
+	}
+	return script.Target{Role: c.Role, Name: c.Name, Icon: c.Icon}
+}
+
+func first[T any](all []T, n int) []T { return all[:min(len(all), n)] }
