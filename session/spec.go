@@ -188,6 +188,9 @@ func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Tri
 	host := &trialHost{}
 	verifier, err := verify.New(verify.Options{Instructions: strings.Join(steps, "\n"),
 		Patience: s.options.CheckTimeout, Secrets: slices.Collect(maps.Keys(s.options.Secrets))}, host)
+	if unclear, isUnclear := errors.AsType[*verify.UnclearError](err); isUnclear {
+		unclear.NeedsModel = false // no model rewords a requirement's steps
+	}
 	if err != nil {
 		return spec.Trial{Verdict: journal.Verdict{Outcome: journal.OutcomeUndecided, Reason: "The steps were not tried: " + err.Error()}}, nil
 	}
@@ -216,6 +219,10 @@ type trialHost struct {
 func (h *trialHost) Outline(ctx context.Context) (*page.Part, error) {
 	outline, err := h.context.Outline(ctx)
 	return outline, cmp.Or(h.context.Lost(), err)
+}
+
+func (h *trialHost) Content(ctx context.Context) (*page.Content, error) {
+	return h.context.Content(ctx, page.UsualLimits)
 }
 
 func (h *trialHost) Answers() []page.Answer { return h.context.Answers() }

@@ -16,12 +16,13 @@ import (
 )
 
 func initCommand() *cobra.Command {
-	return &cobra.Command{
+	var forAssistant bool
+	command := &cobra.Command{
 		Use:   "init",
 		Short: "Write a peruse.yaml for this project",
 		Long: "Init checks for a browser, writes a commented peruse.yaml with a guess at your app's port and " +
 			"start command, and keeps .env and the output folder out of git. It keeps what is there.",
-		Example: "  peruse init",
+		Example: "  peruse init\n  peruse init --assistant",
 		Args:    atMost(0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			if config.InCI(os.Environ()) {
@@ -31,12 +32,14 @@ func initCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return initProject(command.Context(), settings, checklist{out: os.Stdout, live: interactive(settings)})
+			return initProject(command.Context(), settings, checklist{out: os.Stdout, live: interactive(settings)}, forAssistant)
 		},
 	}
+	command.Flags().BoolVar(&forAssistant, "assistant", false, "also teach coding assistants peruse's tools, in a skill and in AGENTS.md")
+	return command
 }
 
-func initProject(ctx context.Context, settings config.Settings, list checklist) error {
+func initProject(ctx context.Context, settings config.Settings, list checklist, forAssistant bool) error {
 	if err := ensureBrowser(ctx, settings); err != nil {
 		return err
 	}
@@ -76,6 +79,18 @@ func initProject(ctx context.Context, settings config.Settings, list checklist) 
 	if scaffold.Tracked(ctx, dir, config.DotenvFile) {
 		list.show(warned("git", ".env is committed, so git goes on tracking it",
 			"before it gets a key or a password, run `git rm --cached .env`"))
+	}
+	if forAssistant {
+		wrote, err := scaffold.Teach(dir)
+		if err != nil {
+			return err
+		}
+		what := "wrote " + strings.Join(wrote, ", ")
+		if len(wrote) == 0 {
+			what = "kept the skill and the section of AGENTS.md"
+		}
+		list.show(passed("assistant", what))
+		list.print("\nGive your assistant the server too, as in `claude mcp add peruse -- peruse mcp`.")
 	}
 	list.print("\nNext: `peruse doctor` checks the set-up, and `peruse scan` looks for errors.")
 	return nil

@@ -29,6 +29,11 @@ func (t *tally) String() string {
 // showProgress tells a client that asked for it, each second until stop returns. It counts
 // seconds, since progress must grow, and clients wait longer for a call that makes some.
 func showProgress(ctx context.Context, request *sdk.CallToolRequest, limit time.Duration, done *tally) (stop func()) {
+	var replied chan struct{}
+	if j, isJob := ctx.Value(jobKey{}).(*job); isJob {
+		j.done.Store(done)
+		replied = j.replied
+	}
 	token := request.Params.GetProgressToken()
 	if token == nil {
 		return func() {}
@@ -46,6 +51,8 @@ func showProgress(ctx context.Context, request *sdk.CallToolRequest, limit time.
 			_ = request.Session.NotifyProgress(ctx, progress) // a client that has gone cancels the call
 			select {
 			case <-tick.C:
+			case <-replied: // its token has expired
+				return
 			case <-stopped:
 				return
 			}

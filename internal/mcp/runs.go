@@ -18,7 +18,7 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-// usualScan ends before the minute after which many clients give up on a call.
+// usualScan ends in time for its own reply.
 const usualScan = 45 * time.Second
 
 func (s *server) scan(ctx context.Context, request *sdk.CallToolRequest, call scanCall) (*sdk.CallToolResult, *summary, error) {
@@ -127,6 +127,13 @@ func (s *server) recheck(ctx context.Context, request *sdk.CallToolRequest, call
 // carryOut does a whole run within one call, or a comparison with an old build that is not zero.
 func (s *server) carryOut(ctx context.Context, request *sdk.CallToolRequest,
 	command session.Command, settings config.Settings, old session.Build) (*sdk.CallToolResult, *summary, error) {
+	return s.carryOutWith(ctx, request, command, settings, old, func(options *session.Options) {
+		options.Sketching = command == session.Scan && old.URL == "" && old.Saved == nil
+	})
+}
+
+func (s *server) carryOutWith(ctx context.Context, request *sdk.CallToolRequest, command session.Command,
+	settings config.Settings, old session.Build, adapt func(*session.Options)) (*sdk.CallToolResult, *summary, error) {
 	var done tally
 	defer showProgress(ctx, request, settings.Timeout, &done)()
 	select {
@@ -136,7 +143,8 @@ func (s *server) carryOut(ctx context.Context, request *sdk.CallToolRequest,
 		return nil, nil, context.Cause(ctx)
 	}
 	run, err := s.record(ctx, command, settings, old, func(options *session.Options) error {
-		if command == session.Run && options.Model == nil {
+		adapt(options)
+		if command == session.Run && options.Model == nil && options.Requirements == nil {
 			return errors.New("peruse has no model of its own for the task; " +
 				"do it with open and act, or have the user start the server with --model or --base-url")
 		}
@@ -200,6 +208,7 @@ func (s *server) conclude(run *journal.Run, err error) (*sdk.CallToolResult, *su
 	if run == nil {
 		return nil, nil, err
 	}
+	s.noteScan(run)
 	found := s.summarize(run, 0)
 	if err != nil && run.Status() != journal.Failed {
 		found.Incomplete = line(err.Error(), longLine)

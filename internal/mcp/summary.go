@@ -22,25 +22,26 @@ const (
 
 // summary is a run in brief. Clients show either it or its text, so each is whole.
 type summary struct {
-	Run        string         `json:"run" jsonschema:"its name, for report, finding and recheck"`
-	Dir        string         `json:"dir" jsonschema:"the folder with its reports"`
-	Status     journal.Status `json:"status"`
-	Verdict    string         `json:"verdict,omitempty" jsonschema:"of verify: passed or failed"`
-	Summary    string         `json:"summary"`
-	Incomplete string         `json:"incomplete,omitempty" jsonschema:"why the run cannot count as a pass"`
-	Answer     string         `json:"answer,omitempty"`
-	Checks     []checked      `json:"checks,omitempty"`
-	Rechecks   []rechecked    `json:"rechecks,omitempty"`
-	Changes    []changed      `json:"changes,omitempty" jsonschema:"of compare: what users meet differently, which may be meant"`
-	Findings   []listed       `json:"findings"`
-	Questions  []asked        `json:"questions,omitempty" jsonschema:"facts that may be meant, for the tool answer"`
-	LeftBehind []string       `json:"left_behind,omitempty" jsonschema:"records of peruse's own that the app still has"`
-	Next       int            `json:"next_offset,omitempty" jsonschema:"for report, if there are more findings"`
-	HeldWrites []string       `json:"held_writes,omitempty"`
-	SentWrites []string       `json:"sent_writes,omitempty" jsonschema:"requests other than GET that reached the app"`
-	Unjudged   []string       `json:"unjudged,omitempty" jsonschema:"errors that may follow from a held write, or may be faults"`
-	Notes      []string       `json:"notes,omitempty"`
-	Caution    string         `json:"caution"`
+	Run          string         `json:"run" jsonschema:"its name, for report, finding and recheck"`
+	Dir          string         `json:"dir" jsonschema:"the folder with its reports"`
+	Status       journal.Status `json:"status" jsonschema:"running if the call goes on, for wait"`
+	Verdict      string         `json:"verdict,omitempty" jsonschema:"of verify: passed or failed"`
+	Summary      string         `json:"summary"`
+	Incomplete   string         `json:"incomplete,omitempty" jsonschema:"why the run cannot count as a pass"`
+	Answer       string         `json:"answer,omitempty"`
+	Requirements []required     `json:"requirements,omitempty"`
+	Checks       []checked      `json:"checks,omitempty"`
+	Rechecks     []rechecked    `json:"rechecks,omitempty"`
+	Changes      []changed      `json:"changes,omitempty" jsonschema:"of compare: what users meet differently, which may be meant"`
+	Findings     []listed       `json:"findings"`
+	Questions    []asked        `json:"questions,omitempty" jsonschema:"facts that may be meant, for the tool answer"`
+	LeftBehind   []string       `json:"left_behind,omitempty" jsonschema:"records of peruse's own that the app still has"`
+	Next         int            `json:"next_offset,omitempty" jsonschema:"for report, if there are more findings"`
+	HeldWrites   []string       `json:"held_writes,omitempty"`
+	SentWrites   []string       `json:"sent_writes,omitempty" jsonschema:"requests other than GET that reached the app"`
+	Unjudged     []string       `json:"unjudged,omitempty" jsonschema:"errors that may follow from a held write, or may be faults"`
+	Notes        []string       `json:"notes,omitempty"`
+	Caution      string         `json:"caution"`
 }
 
 type listed struct {
@@ -91,6 +92,7 @@ func (s *server) summarize(run *journal.Run, offset int) *summary {
 	if verdict := run.Result().Verdict; verdict != nil {
 		found.Verdict = *verdict
 	}
+	found.Requirements = requirementsOf(run)
 	found.LeftBehind = lines(run.Result().LeftBehind, shortLine)
 	for _, question := range run.Questions() {
 		found.Questions = append(found.Questions, asked{line(question.ID, shortLine), line(question.Text, shortLine)})
@@ -166,6 +168,9 @@ func (s *summary) text() string {
 	add("Answer: ", s.Answer)
 	for _, change := range s.Changes {
 		add(change.ID+": ", fmt.Sprintf("%s (on %s; %s)", change.Title, change.URL, change.Steps))
+	}
+	for _, r := range s.Requirements {
+		add(fmt.Sprintf("%d %s: ", r.N, r.State), r.Text+" -> "+r.Evidence)
 	}
 	for _, check := range s.Checks {
 		add(check.Outcome+": ", strings.TrimSuffix(check.Text+" -> "+check.Evidence, " -> "))

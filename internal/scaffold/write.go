@@ -73,19 +73,23 @@ func Ignore(dir string, paths ...string) (added []string, err error) {
 	if len(added) == 0 {
 		return nil, nil
 	}
-	addition := strings.Join(lines, "\n") + "\n"
+	return added, appendTo(root, IgnoreFile, content, strings.Join(lines, "\n")+"\n")
+}
+
+// appendTo adds lines to a file that has that content, after a blank line and with the file's own line ends.
+func appendTo(root *os.Root, name string, content []byte, addition string) error {
 	if len(content) > 0 {
 		addition = "\n" + addition
 	}
 	if bytes.Contains(content, []byte("\r\n")) {
 		addition = strings.ReplaceAll(addition, "\n", "\r\n")
 	}
-	file, err := root.OpenFile(IgnoreFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	_, err = file.WriteString(addition)
-	return added, errors.Join(err, file.Close())
+	return errors.Join(err, file.Close())
 }
 
 // covers reports whether the last pattern that matches the path ignores it.

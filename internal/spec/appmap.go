@@ -180,7 +180,7 @@ func nameOf(screen journal.Sketch) string {
 func shows(screen journal.Sketch, text string) bool {
 	seen := slices.Concat([]string{screen.Text}, screen.Headings, screen.Values, namesOf(controlsOf(screen)))
 	for _, list := range screen.Lists {
-		seen = append(seen, slices.Concat(list.Records...)...)
+		seen = slices.Concat(seen, list.Columns, slices.Concat(list.Records...))
 	}
 	return fact.Has(strings.Join(seen, "\n"), text)
 }

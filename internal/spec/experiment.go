@@ -35,7 +35,7 @@ const mostExperiments = 5
 func (m Map) experimentsFor(c claim) (found []experiment) {
 	for _, screen := range m.byWay() {
 		b := bench{claim: c, screen: screen, isElsewhere: func(text string) bool { return !shows(screen, text) && m.shows(text) }}
-		for _, e := range slices.Concat(b.looking(), b.pressing(), b.adding(), b.refusing(), b.searching(), b.deleting()) {
+		for _, e := range slices.Concat(b.looking(), b.pressing(), b.adding(), b.refusing(), b.searching(), b.deleting(), b.sorting(), b.summing()) {
 			isKnown := slices.ContainsFunc(found, func(other experiment) bool { return other.what == e.what && other.screen.Template == screen.Template })
 			if !isKnown {
 				e.screen, e.steps = screen, slices.Concat(screen.Way, e.steps)
@@ -123,12 +123,7 @@ func (b bench) looking() []experiment {
 	if !showing.MatchString(b.rest) && !having.MatchString(b.rest) || slices.ContainsFunc(b.spelled, b.isElsewhere) {
 		return nil
 	}
-	labels := slices.Clone(b.screen.Headings)
-	for _, value := range b.screen.Values {
-		label, _, _ := strings.Cut(value, ": ")
-		labels = append(labels, label)
-	}
-	record := ""
+	labels, record := slices.Concat(b.screen.Headings, labelsOf(b.screen)), ""
 	for _, list := range b.screen.Lists {
 		if len(list.Records) > 0 {
 			labels, record = append(labels, list.Columns...), cmp.Or(record, list.Records[0][0])
@@ -347,4 +342,54 @@ func (b bench) deleting() (found []experiment) {
 		}
 	}
 	return found
+}
+
+var (
+	sortable  = cue(`sort|sortable|be sorted`)
+	sorted    = cue(`(?:is|are) (?:sorted|ordered)`)
+	direction = cue(`ascending|descending`)
+	aColumn   = cue(`column|header|table|list|order|rows`)
+)
+
+// sorting tests a claim that a list is in the order of a column, or can be put in it.
+func (b bench) sorting() (found []experiment) {
+	for _, list := range b.screen.Lists {
+		for _, column := range slices.DeleteFunc(slices.Clone(list.Columns), func(name string) bool { return !b.names(name) }) {
+			check := script.Check{Kind: script.Sorted, Texts: []string{column}}
+			switch {
+			case sortable.MatchString(b.rest): // a menu may be what sorts, so the header's failure tells nothing
+				header := journal.SketchedControl{Role: script.ColumnHeader, Name: column}
+				found = append(found, experiment{what: fmt.Sprintf("sort by %q", column),
+					steps: []string{act(page.Click, header, ""), check.String()}, lacking: b.lacks(check.Texts, sortable, aColumn)})
+			case sorted.MatchString(b.rest):
+				check.Relation = strings.ToLower(direction.FindString(b.rest))
+				steps := []string{check.String()}
+				found = append(found, experiment{what: fmt.Sprintf("see that it is in the order of %q", column),
+					steps: steps, telling: steps, lacking: b.lacks(check.Texts, sorted, direction, aColumn)})
+			}
+		}
+	}
+	return found
+}
+
+var addingUp = cue(`(?:is|equals|be) the sum of(?: (?:all|the|its))*(?: (?:lines?|rows|items?|amounts|prices|totals))+|adds? up`)
+
+// summing tests a claim that a total is the sum of its lines.
+func (b bench) summing() (found []experiment) {
+	for _, label := range labelsOf(b.screen) {
+		if addingUp.MatchString(b.rest) && b.names(label) {
+			steps := []string{script.Check{Kind: script.Sum, Texts: []string{label}}.String()}
+			found = append(found, experiment{what: fmt.Sprintf("see that %q is the sum of the lines", label),
+				steps: steps, telling: steps, lacking: b.lacks([]string{label}, addingUp)})
+		}
+	}
+	return found
+}
+
+func labelsOf(screen journal.Sketch) (labels []string) {
+	for _, value := range screen.Values {
+		label, _, _ := strings.Cut(value, ": ")
+		labels = append(labels, label)
+	}
+	return labels
 }
