@@ -72,8 +72,11 @@ func (p *planners) startExploring() *explore.Explorer {
 	return p.explorer
 }
 
+// agentFor serves a verification, whose every action must be one that the script asks for.
 func (p *planners) agentFor(task string) plan.Planner {
-	return p.agentWithin(p.session.options.MaxModelSteps, task)
+	options := p.agentOptions(p.session.options.MaxModelSteps, task)
+	options.Stepwise = true
+	return agent.New(p.session.options.Model, options)
 }
 
 func (p *planners) agentWithin(steps int, task string) plan.Planner {
@@ -82,10 +85,14 @@ func (p *planners) agentWithin(steps int, task string) plan.Planner {
 
 func (p *planners) agentOptions(steps int, task string) agent.Options {
 	o := p.session.options
-	return agent.Options{
+	options := agent.Options{
 		Task: task, Secrets: slices.Sorted(maps.Keys(o.Secrets)), Persona: o.Persona, ExtraInstructions: o.ExtraInstructions,
 		MaxSteps: steps, MaxElements: o.MaxElements, MaxNudges: o.MaxNudges, TextOnly: o.TextOnly, Workspace: p.session.workspace,
 	}
+	if task != "" && task == o.Task && !p.session.mode.isScripted {
+		options.Map = p.mapForTask()
+	}
+	return options
 }
 
 // guided is an open-ended run: the model leads, and is shown where it has not been.

@@ -1,21 +1,24 @@
 package agent_test
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/peruse/peruse/internal/modeltest"
+	"github.com/peruse/peruse/internal/sitetest"
 	"github.com/peruse/peruse/session"
 	"github.com/peruse/peruse/session/journal"
 )
 
 const signUpPage = `<!doctype html><title>Sign up</title><nav><a href="/">Home</a></nav>
-<form method="post"><label>Name <input name="name"></label>
+<form method="post" action="/members"><label>Name <input name="name"></label>
 <label>Country <select name="country"><option>Chile<option>Norway</select></label>
 <label><input type="checkbox" name="terms"> Terms</label><button>Join</button></form>`
 
@@ -82,4 +85,41 @@ func TestAFormThatTheGuardHeldIsNotCompleted(t *testing.T) {
 		t.Fatalf("%s, and the app got %q", result.Status, posted)
 	}
 	wantText(t, result.Summary, "POST /", "--allow-writes")
+}
+
+func TestATaskGoesByTheMapOfAnEarlierScan(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{
+		"/":       `<title>Club</title><a href="/people">People</a>`,
+		"/people": `<title>People</title><a href="/join">Sign up</a>`,
+		"/join":   strings.Replace(signUpPage, "<button>", `<label>Email <input type="email" name="email" required></label><button>`, 1),
+	})
+	var posted atomic.Value
+	site.Handle("/members", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posted.Store(string(body))
+		_, _ = io.WriteString(w, "<!doctype html><h1>Members</h1><table><tr><th>Name<th>Country<tr><td>Ada<td>Norway<tr><td>Bea<td>Chile</table>")
+	})
+	model := modeltest.New(t, modeltest.Replies(say("click", 2, ""), say("fill_form", 0, ""),
+		`{"name":"Ada","country":"Norway","terms":"","email":"","press":"Join"}`, say("done", 0, "Joined")))
+	dir := t.TempDir()
+	var result journal.Result
+	for _, options := range []session.Options{
+		{Command: session.Scan, MaxSteps: 3, Workers: 1},
+		{Task: "Join as Ada from Norway", Model: model.Client(t), AllowWrites: true, TextOnly: true},
+	} {
+		options.URL, options.OutputDir = site.URL, dir
+		s, err := session.Open(t.Context(), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result, err = s.Run(t.Context()); errors.Join(err, s.Close()) != nil {
+			t.Fatal(err)
+		}
+	}
+	calls := model.Calls()
+	if result.Status != journal.Completed || posted.Load() != "name=Ada&country=Norway&email=tester%40example.com" || len(calls) != 4 {
+		t.Fatalf("got %s, with %q posted, after %d calls", result.Status, posted.Load(), len(calls))
+	}
+	wantText(t, calls[3].Last(), "# Members\nName | Country\nAda | Norway\n")
 }

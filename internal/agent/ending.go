@@ -80,7 +80,7 @@ func isWrite(event page.Event) bool {
 
 // refuse notes that the model wanted a forbidden control.
 func (e *ending) refuse(c page.Control) {
-	if relevance(e.task, []string{c.Name + " " + c.Hints})[0] > 0 {
+	if speaksOf(e.task, c.Name+" "+c.Hints) {
 		e.refused = fmt.Sprintf("%s is off limits (%s)", c.Locator, c.Forbidden)
 	}
 }

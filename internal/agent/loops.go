@@ -147,7 +147,7 @@ type blockedError struct{ looping string }
 func (e blockedError) Error() string { return "That action is blocked: " + e.looping + "." }
 
 // admit cuts a batch at its first blocked action.
-func (g *loopGuard) admit(batch []page.Action) ([]page.Action, error) {
+func (g *loopGuard) admit(batch ...page.Action) ([]page.Action, error) {
 	for i, action := range batch {
 		if looping := g.blocked[blockKey(action)]; looping != "" {
 			return batch[:i], blockedError{looping}

@@ -15,6 +15,8 @@ import (
 type View struct {
 	// Before, if set, is the page that the model saw last. What is new since then comes first.
 	Before *page.Page
+	// Content, if set, is the page's. Its text then has headings, column names and a line for each record.
+	Content *page.Content
 	// Focus holds words; the controls and lines that have them are kept ahead of others.
 	Focus string
 	// Controls, unless 0, and Text, in characters, limit the description.
@@ -26,7 +28,7 @@ func (v View) Describe(page *page.Page) (string, []page.Control, error) {
 	p := New(nil, Options{Task: v.Focus})
 	p.before, p.budget = v.Before, budget{controls: v.Controls, text: v.Text}
 	listed := p.list(page)
-	text, err := render("outside.tmpl", p.pageData(plan.Turn{Page: page}, listed))
+	text, err := render("outside.tmpl", p.pageData(plan.Turn{Page: page}, v.Content, listed))
 	return text, listed, err
 }
 

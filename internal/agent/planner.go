@@ -15,6 +15,7 @@ import (
 	"github.com/peruse/peruse/internal/workspace"
 	"github.com/peruse/peruse/llm"
 	"github.com/peruse/peruse/page"
+	"github.com/peruse/peruse/session/explore"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/plan"
 	"github.com/peruse/peruse/session/schema"
@@ -40,6 +41,10 @@ type Options struct {
 	Schema *schema.Schema
 	// Workspace, if set, has the files that the model may upload.
 	Workspace *workspace.Workspace
+	// Map is what scans have learned of the app. The zero value offers no screens.
+	Map explore.Map
+	// Stepwise leaves the model to choose each action, and fills in no form for it.
+	Stepwise bool
 }
 
 const (
@@ -58,12 +63,14 @@ type Planner struct {
 	loops   loopGuard
 	ending  ending
 	budget  budget
+	atlas   atlas
 
 	// before is the page on which chosen was chosen.
 	before *page.Page
 	chosen choice
-	// queue is the rest of a batch.
-	queue []page.Action
+	// queue is the rest of a batch, and filling of a form.
+	queue   []page.Action
+	filling *filling
 	// deadEnds are controls that the schema leaves out for the rest of this
 	// step, since a small model that is told no often says the same again.
 	deadEnds []int
@@ -73,8 +80,6 @@ type Planner struct {
 	// hints stay in every prompt; a new one ends a batch.
 	hints []string
 
-	// order is set while the model is asked for its result, and not for an action.
-	order   string
 	misfits int
 	// draft is the latest result that did not fit, and thoughts are the rest of the partial work.
 	draft    json.RawMessage
@@ -102,6 +107,7 @@ func New(model *llm.Client, options Options) *Planner {
 		loops:  newLoopGuard(),
 		ending: newEnding(options.Task),
 		budget: fullBudget(options.MaxElements),
+		atlas:  newAtlas(options.Map.Screens, options.Task),
 	}
 	if options.Schema != nil {
 		p.budget.text, p.budget.replyTokens = valueText, longReply
@@ -116,7 +122,7 @@ func (p *Planner) Name() string { return string(plan.ByModel) }
 func (p *Planner) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error) {
 	p.review(turn)
 	for _, hint := range turn.Hints[len(p.hints):] {
-		p.hints, p.queue = append(p.hints, "The user says: "+hint), nil
+		p.hints, p.queue, p.filling = append(p.hints, "The user says: "+hint), nil, nil
 	}
 	next, err := p.choose(ctx, turn)
 	if err != nil {
@@ -127,7 +133,7 @@ func (p *Planner) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error)
 		p.answer = cmp.Or(string(next.Output), next.Thought)
 		return next, nil
 	}
-	next.By, next.Pictured = plan.ByModel, p.sees() && len(p.queue) == 0
+	next.By, next.Pictured = plan.ByModel, p.sees() && len(p.queue) == 0 && p.filling == nil
 	p.remember(next, turn)
 	p.steps++
 	p.before, p.chosen.thought = turn.Page, next.Thought
@@ -150,6 +156,16 @@ func (p *Planner) review(turn plan.Turn) {
 	if len(p.queue) > 0 && (!ours || disturbs(step, p.before)) {
 		step.dropped, p.queue = len(p.queue), nil
 	}
+	if p.filling != nil && (!ours || interrupts(step, p.before)) {
+		p.holdBack("The rest of the form was not filled in.")
+		p.filling = nil
+	}
+	if p.atlas.observe(step, p.before) {
+		p.notes = append(p.notes, "That screen did not open. Find another way.")
+		if step.left {
+			p.queue = []page.Action{{Kind: page.Back}}
+		}
+	}
 	asked := ours && !p.chosen.filler
 	p.loops.observe(step, asked)
 	p.ending.observe(step, asked)
@@ -168,7 +184,12 @@ func (p *Planner) choose(ctx context.Context, turn plan.Turn) (plan.Choice, erro
 		if !p.nudge(looping, turn.Page, call) {
 			return stuckInLoop(looping, nil), nil
 		}
-		p.queue = nil
+		p.queue, p.filling = nil, nil
+	}
+	if p.filling != nil {
+		if action, more := p.continueFilling(turn.Page); more {
+			return plan.Choice{Action: action, Thought: p.chosen.thought}, nil
+		}
 	}
 	if len(p.queue) > 0 {
 		return plan.Choice{Action: p.dequeue(), Thought: p.chosen.thought}, nil
@@ -181,7 +202,7 @@ func (p *Planner) consult(ctx context.Context, turn plan.Turn, call *journal.Mod
 	var problem string
 	p.deadEnds = nil
 	for attempt := range maxAsks {
-		answer, err := p.ask(ctx, turn, call, attempt > 0)
+		answer, err := p.ask(ctx, turn, call, question{}, attempt > 0)
 		if err != nil {
 			return plan.Choice{}, err
 		}
@@ -193,11 +214,19 @@ func (p *Planner) consult(ctx context.Context, turn plan.Turn, call *journal.Mod
 			p.notes = []string{problem + " Reply with one short JSON object."}
 			break
 		}
-		next, err := p.accept(parsed, turn.Page)
+		var next plan.Choice
+		asksAgain := parsed.Actions[0].Verb == reply.FillForm
+		if asksAgain {
+			next, err = p.fill(ctx, turn, parsed, call)
+		} else {
+			next, err = p.accept(parsed, turn.Page)
+		}
 		if next.Stop == journal.Completed && p.options.Schema != nil && p.ending.obstacle() == "" {
-			if next, err = p.deliver(ctx, turn, next, answer.Text, call); err != nil && !errors.As(err, new(objection)) {
-				return plan.Choice{}, err
-			}
+			next, err = p.deliver(ctx, turn, next, answer.Text, call)
+			asksAgain = true
+		}
+		if asksAgain && err != nil && !errors.As(err, new(objection)) {
+			return plan.Choice{}, err
 		}
 		if err == nil {
 			p.misses, next.Model = 0, call
@@ -222,18 +251,28 @@ func (p *Planner) accept(parsed reply.Reply, page *page.Page) (plan.Choice, erro
 		}
 		return finish(first, parsed.Thought), nil
 	}
-	batch, err := resolver{page: page, task: p.options.Task, thought: parsed.Thought,
-		secrets: p.options.Secrets, files: p.files()}.batch(parsed.Actions)
+	if way, isScreen := p.atlas.choose(parsed.Actions[0]); isScreen {
+		if _, blocked := p.loops.admit(way.Action); blocked != nil {
+			return plan.Choice{}, blocked
+		}
+		way.Thought, p.atlas.sought = parsed.Thought, way.Action.Text
+		return way, nil
+	}
+	batch, err := p.resolver(page, parsed.Thought).batch(parsed.Actions)
 	var forbidden forbiddenError
 	if errors.As(err, &forbidden) {
 		p.ending.refuse(forbidden.control)
 	}
-	batch, blocked := p.loops.admit(batch)
+	batch, blocked := p.loops.admit(batch...)
 	if len(batch) == 0 {
 		return plan.Choice{}, cmp.Or(blocked, err)
 	}
 	p.queue = batch
 	return plan.Choice{Action: p.dequeue(), Thought: parsed.Thought}, nil
+}
+
+func (p *Planner) resolver(current *page.Page, thought string) resolver {
+	return resolver{page: current, task: p.options.Task, thought: thought, secrets: p.options.Secrets, files: p.files()}
 }
 
 func (p *Planner) dequeue() page.Action {

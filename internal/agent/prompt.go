@@ -52,11 +52,27 @@ func (b budget) halved(listed int) budget {
 	}
 }
 
+// question is what the model is asked for. The zero value is its next action.
+type question struct {
+	order  string
+	schema []byte
+	tokens int
+	// controls, if set, are all that it is about.
+	controls []page.Control
+}
+
 // ask calls the model, with a smaller prompt for the rest of the run if it must.
-func (p *Planner) ask(ctx context.Context, turn plan.Turn, call *journal.ModelCall, again bool) (llm.Reply, error) {
+func (p *Planner) ask(ctx context.Context, turn plan.Turn, call *journal.ModelCall, asked question, again bool) (llm.Reply, error) {
+	var content *page.Content
+	if turn.Content != nil {
+		content, _ = turn.Content(ctx) // a page whose content cannot be read still has its text
+	}
 	for {
-		listed := p.list(turn.Page)
-		request, err := p.request(ctx, turn, listed)
+		listed := asked.controls
+		if listed == nil {
+			listed = p.list(turn.Page)
+		}
+		request, err := p.request(ctx, turn, p.pageData(turn, content, listed), listed, asked)
 		if err != nil {
 			return llm.Reply{}, err
 		}
@@ -83,18 +99,26 @@ func (p *Planner) ask(ctx context.Context, turn plan.Turn, call *journal.ModelCa
 
 // request puts what never changes first, then what only grows, then the page,
 // so that the server can reuse its work on all but the last.
-func (p *Planner) request(ctx context.Context, turn plan.Turn, listed []page.Control) (llm.Request, error) {
+func (p *Planner) request(ctx context.Context, turn plan.Turn, told pageData, listed []page.Control, asked question) (llm.Request, error) {
 	sees := p.sees()
 	p.history.compact(p.budget.steps)
 	system, systemErr := render("system.tmpl", systemData{p.options, reply.Example, sees})
 	task, taskErr := render("task.tmpl", taskData{p.options.Task, p.options.Schema.String(), p.earlier, p.history.lines()})
-	told := p.pageData(turn, listed)
+	told.Order = asked.order
+	if asked.order == "" {
+		told.Screens = p.atlas.offer(turn.Page, listed)
+		for _, f := range p.forms(turn.Page, listed) {
+			told.Forms = append(told.Forms, firstListed(f, listed))
+		}
+	} else if asked.controls != nil {
+		told.LeftOut, told.Scroll, told.Unexplored = "", "", nil
+	}
 	page, pageErr := render("page.tmpl", told)
 	if err := errors.Join(systemErr, taskErr, pageErr); err != nil {
 		return llm.Request{}, fmt.Errorf("writing the prompt: %w", err)
 	}
 	last := llm.Message{Role: llm.User, Text: page}
-	if sees && turn.Screenshot != nil {
+	if sees && turn.Screenshot != nil && (asked.controls == nil || turn.Page.ShowsGraphics) {
 		// A page that cannot be pictured just now can still be read.
 		if screenshot, err := turn.Screenshot(ctx); err == nil {
 			last.Image, _ = drawNumbers(screenshot, listed, p.shrinkFor(turn, listed, told))
@@ -102,11 +126,11 @@ func (p *Planner) request(ctx context.Context, turn plan.Turn, listed []page.Con
 	}
 	request := llm.Request{
 		Messages:  []llm.Message{{Role: llm.System, Text: system}, {Role: llm.User, Text: task, Grows: true}, last},
-		Schema:    p.schemaFor(turn.Page, listed, sees),
+		Schema:    p.schemaFor(turn.Page, listed, sees, len(told.Forms) > 0),
 		MaxTokens: p.budget.replyTokens,
 	}
-	if p.order != "" {
-		request.Schema, request.MaxTokens = []byte(p.options.Schema.String()), valueReply
+	if asked.order != "" {
+		request.Schema, request.MaxTokens = asked.schema, asked.tokens
 	}
 	return request, nil
 }
@@ -127,6 +151,9 @@ type taskData struct {
 type pageData struct {
 	Heading, LeftOut, Scroll, Task, Order          string
 	Tabs, Text, Controls, Notes, Unexplored, Files []string
+	Screens                                        []string
+	// Forms has the number of a field of each.
+	Forms []int
 }
 
 func render[T systemData | taskData | pageData](name string, data T) (string, error) {
@@ -135,16 +162,15 @@ func render[T systemData | taskData | pageData](name string, data T) (string, er
 	return strings.TrimSpace(text.String()), err
 }
 
-func (p *Planner) pageData(turn plan.Turn, listed []page.Control) pageData {
+func (p *Planner) pageData(turn plan.Turn, content *page.Content, listed []page.Control) pageData {
 	page := turn.Page
 	data := pageData{
 		Heading:  quote(page.Title, maxName) + " at " + plain(page.URL, maxURL),
-		Text:     excerpt(page, p.before, p.options.Task, p.budget.text),
+		Text:     excerpt(page, p.before, content, p.options.Task, p.budget.text),
 		Controls: p.describe(page, listed),
 		LeftOut:  p.leftOut(page, listed),
 		Notes:    slices.Concat(p.hints, p.notes),
 	}
-	data.Order = p.order
 	for _, name := range p.files() {
 		data.Files = append(data.Files, quote(name, maxDetail))
 	}
@@ -177,7 +203,7 @@ func (p *Planner) pageData(turn plan.Turn, listed []page.Control) pageData {
 
 // schemaFor allows the listed controls, and the verbs that have a use on the
 // page. Where that would cost the server its cache, it allows all on every page.
-func (p *Planner) schemaFor(current *page.Page, listed []page.Control, sees bool) []byte {
+func (p *Planner) schemaFor(current *page.Page, listed []page.Control, sees, hasForm bool) []byte {
 	isSteady := p.model.CachesSchema()
 	ids := []int{}
 	for _, c := range listed {
@@ -185,12 +211,16 @@ func (p *Planner) schemaFor(current *page.Page, listed []page.Control, sees bool
 			ids = append(ids, c.ID)
 		}
 	}
+	ids = append(ids, p.atlas.ids()...)
 	verbs := []reply.Verb{reply.Key, reply.Scroll, reply.Navigate, reply.Back, reply.Wait, reply.Done, reply.Fail}
-	if isSteady || len(current.Controls) > 0 || sees {
+	if isSteady || len(current.Controls)+len(p.atlas.offered) > 0 || sees {
 		verbs = append(verbs, reply.Click, reply.DoubleClick, reply.Hover, reply.Drag, reply.Select, reply.Check, reply.Uncheck, reply.Upload)
 	}
 	if isSteady || slices.ContainsFunc(current.Controls, func(c page.Control) bool { return c.Editable() || isList(c) }) {
 		verbs = append(verbs, reply.Type)
+	}
+	if isSteady && !p.options.Stepwise || hasForm {
+		verbs = append(verbs, reply.FillForm)
 	}
 	if isSteady || len(current.Tabs) > 1 {
 		verbs = append(verbs, reply.SwitchTab)

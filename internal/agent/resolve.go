@@ -65,12 +65,12 @@ type resolver struct {
 }
 
 // batch resolves actions as far as they are sound; the error is about the rest.
-// It stops before done, which the model may only say after seeing the results.
+// It stops before done or fill_form, which the model may only say after seeing the results.
 func (r resolver) batch(asked []reply.Action) ([]page.Action, error) {
 	var batch []page.Action
 	var problem error
 	for _, a := range asked {
-		if a.Verb.Ends() || len(batch) >= maxBatch {
+		if a.Verb.Ends() || a.Verb == reply.FillForm || len(batch) >= maxBatch {
 			break
 		}
 		actions, err := r.resolve(a, len(batch) > 0)

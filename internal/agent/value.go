@@ -59,9 +59,11 @@ func misfitNote(misfit error) string {
 
 // askForValue asks for the value alone, which a server can hold to the schema.
 func (p *Planner) askForValue(ctx context.Context, turn plan.Turn, call *journal.ModelCall, order string) (string, error) {
-	p.order = order + ", as JSON that fits the schema, and nothing else. Use only what you have seen:"
-	defer func() { p.order, p.notes = "", nil }()
-	answer, err := p.ask(ctx, turn, call, p.misfits > 0)
+	answer, err := p.ask(ctx, turn, call, question{
+		order:  order + ", as JSON that fits the schema, and nothing else. Use only what you have seen:",
+		schema: []byte(p.options.Schema.String()), tokens: valueReply,
+	}, p.misfits > 0)
+	p.notes = nil
 	return answer.Text, err
 }
 

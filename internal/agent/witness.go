@@ -15,7 +15,7 @@ func NewWitness(options Options) Witness { return Witness{New(nil, options)} }
 
 // Page words the turn's page for a prompt.
 func (w Witness) Page(turn plan.Turn) (string, error) {
-	return render("view", w.planner.pageData(turn, w.planner.list(turn.Page)))
+	return render("view", w.planner.pageData(turn, nil, w.planner.list(turn.Page)))
 }
 
 // Shorten makes later pages half as long, and reports false when they can be no shorter.

@@ -74,3 +74,6 @@ func relevance(task string, texts []string) []float64 {
 	}
 	return scores
 }
+
+// speaksOf reports whether the text has any of the task's keywords.
+func speaksOf(task, text string) bool { return relevance(task, []string{text})[0] > 0 }

@@ -48,7 +48,7 @@ func (f *Filler) Next(current *page.Page) (page.Action, bool) {
 		return page.Action{}, false
 	}
 	for _, field := range f.form.Fields {
-		if id := ID(field); !f.handled[id] && !field.Disabled && field.Forbidden == "" {
+		if id := ID(field); !f.handled[id] && !field.Disabled && field.Forbidden == "" && !f.trial.spares(field) {
 			f.handled[id] = true
 			if action, needed := f.fill(field, current); needed {
 				return action, true
@@ -127,7 +127,9 @@ func (f *Filler) correct(page *page.Page) bool {
 // isBarred reports whether the button is disabled though the form is still filled in.
 func (f *Filler) isBarred() bool {
 	return len(f.form.Buttons) > 0 && f.form.Buttons[0].Disabled &&
-		slices.ContainsFunc(f.form.Fields, func(c page.Control) bool { return c.Value != "" && f.typed[ID(c)] != "" })
+		slices.ContainsFunc(f.form.Fields, func(c page.Control) bool {
+			return c.Value != "" && (f.typed[ID(c)] != "" || f.trial.isTheirs != nil)
+		})
 }
 
 var (
@@ -139,8 +141,7 @@ func (f *Filler) fill(field page.Control, current *page.Page) (page.Action, bool
 	action := page.Action{On: field.Target()}
 	odd, isOdd := f.trial.values[ID(field)]
 	switch {
-	case field.Editable() && field.Role == "combobox" && f.trial.Own.Mark != "" && !field.Required && !f.notes.thorough &&
-		!strings.Contains(field.Name, "*"):
+	case field.Editable() && field.Role == "combobox" && f.trial.Own.Mark != "" && !IsRequired(field) && !f.notes.thorough:
 		return action, false // a suggestion takes several steps, and a form that needs one says so
 	case field.Editable():
 		return f.write(field, current)

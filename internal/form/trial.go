@@ -20,6 +20,8 @@ type Trial struct {
 	values map[string]string
 	// button is pressed in place of the form's first; key in place of any.
 	button, key string
+	// isTheirs is set in a Completion.
+	isTheirs func(page.Control) bool
 }
 
 // Untouched is the trial that sends a form as it comes.

@@ -215,7 +215,7 @@ func (d *draft) actions() ([]Action, error) {
 	if d.pressed && a.Text == "" && !d.open {
 		a.Verb = Click
 	}
-	takesText := !a.Verb.needsTarget() && a.Verb != Back && a.Verb != Wait && a.Verb != Upload
+	takesText := !a.Verb.needsTarget() && a.Verb != Back && a.Verb != Wait && a.Verb != Upload && a.Verb != FillForm
 	switch {
 	case d.err != nil:
 		return nil, d.err

@@ -137,7 +137,7 @@ func complete(a Action) (Action, error) {
 		a = Action{Verb: a.Verb}
 	case Done, Fail:
 		a.On = Target{}
-	case Type:
+	case Type, FillForm:
 	}
 	if !sound || a.Verb.needsTarget() && a.On.IsZero() {
 		return Action{}, ErrIncomplete

@@ -10,7 +10,7 @@ import (
 // Verb is a kind of action.
 type Verb string
 
-// The verbs. All but Done and Fail are spelt as the browser's actions are.
+// The verbs. All but FillForm, Done and Fail are spelt as the browser's actions are.
 const (
 	Click       Verb = "click"
 	DoubleClick Verb = "double_click"
@@ -27,8 +27,9 @@ const (
 	Back        Verb = "back"
 	SwitchTab   Verb = "switch_tab"
 	Wait        Verb = "wait"
-	Done        Verb = "done" // Text is the answer
-	Fail        Verb = "fail" // Text is why the task cannot be done
+	FillForm    Verb = "fill_form" // On is any control of the form
+	Done        Verb = "done"      // Text is the answer
+	Fail        Verb = "fail"      // Text is why the task cannot be done
 )
 
 // Ends reports whether the verb ends the task.
@@ -53,6 +54,8 @@ func verbNamed(name string) (verb Verb, text string) {
 		return Hover, ""
 	case "type", "typetext", "fill", "fillin", "input", "inputtext", "entertext", "write", "settext", "setvalue":
 		return Type, ""
+	case "fillform":
+		return FillForm, ""
 	case "select", "selectoption", "choose", "pick", "selectdropdown", "selectdropdownoption":
 		return Select, ""
 	case "check", "tick":

@@ -1,0 +1,226 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/peruse/peruse/page"
+)
+
+const cellMark = " | "
+
+// line is one of a page's text, as the model reads it.
+type line struct {
+	text string
+	kind lineKind
+	// isNew is set if the page did not have it before the last step.
+	isNew bool
+}
+
+type lineKind int
+
+const (
+	prose lineKind = iota
+	heading
+	// columns names the cells of the rows after it.
+	columns
+	row
+	// item is a record outside a table, or a label with its value.
+	item
+)
+
+// structured regroups a page's lines by its content: headings are marked, and each record,
+// and each label with its value, is one line. What the content does not account for stays as it is.
+func structured(lines []line, content *page.Content, current *page.Page) []line {
+	if content == nil {
+		return lines
+	}
+	s := sheet(lines)
+	for _, list := range content.Lists {
+		s.groupList(list, current)
+	}
+	for _, value := range content.Values {
+		s.pair(value)
+	}
+	s.markHeadings(content.Headings, current.Controls)
+	return slices.DeleteFunc(s, func(l line) bool { return l.text == "" })
+}
+
+// sheet is a page's lines. One that has gone into another is left empty, so that the rest keep their places.
+type sheet []line
+
+func (s sheet) groupList(list page.List, current *page.Page) {
+	// A list that the text lacks, as it does beyond its end, is not searched for record by record.
+	const maxMisses = 3
+	shown, kind := shownColumns(list, current), item
+	if list.Kind == page.Table {
+		kind = row
+	}
+	from, first, misses := 0, -1, 0
+	for _, record := range list.Records {
+		var labels []string
+		for _, c := range current.ControlsOf(record.Controls) {
+			labels = append(labels, squeezed(c.Name))
+		}
+		at, n := s.find(from, record.Cells, labels)
+		if n == 0 {
+			if misses++; misses == maxMisses {
+				break
+			}
+			continue
+		}
+		// What has nothing but links is a menu, which the list of controls has.
+		if kind == item && !slices.ContainsFunc(record.Cells, func(cell string) bool { return cell != "" && !slices.Contains(labels, squeezed(cell)) }) {
+			continue
+		}
+		s.replace(at, n, joinCells(record.Cells, shown, kind == row), kind)
+		if from, misses = at+n, 0; first < 0 {
+			first = at
+		}
+	}
+	if first > 0 && list.HasHeadings() {
+		s.nameColumns(list, shown, first)
+	}
+}
+
+// pair joins the lines of a label and its value, whichever comes first.
+func (s sheet) pair(value page.Value) {
+	says := func(i int, text string) bool { return s[i].kind == prose && strings.EqualFold(s[i].text, text) }
+	for i := 1; i < len(s); i++ {
+		if says(i-1, value.Label) && says(i, value.Text) || says(i-1, value.Text) && says(i, value.Label) {
+			s.replace(i-1, 2, plain(strings.TrimSuffix(value.Label, ":")+": "+value.Text, page.MaxText), item)
+			return
+		}
+	}
+}
+
+// nameColumns makes one line of the column names that stand before the first row.
+func (s sheet) nameColumns(list page.List, shown []bool, first int) {
+	names := make([]string, len(list.Columns))
+	for i, column := range list.Columns {
+		names[i] = column.Name
+	}
+	if at, n := s[:first].find(max(first-2*len(names), 0), names, nil); n > 0 {
+		s.replace(at, n, joinCells(names, shown, true), columns)
+	}
+}
+
+// shownColumns leaves out one that is empty, or has only the same few buttons in each record.
+func shownColumns(list page.List, current *page.Page) []bool {
+	shown := make([]bool, len(list.Columns))
+	for i := range shown {
+		cells := slices.Compact(list.Cells(i))
+		if len(cells) != 1 || len(list.Records) == 1 {
+			shown[i] = len(cells) != 1 || cells[0] != ""
+			continue
+		}
+		rest, actions := squeezed(cells[0]), 0
+		for _, c := range current.ControlsOf(list.Records[0].Controls) {
+			if name := squeezed(c.Name); name != "" && strings.Contains(rest, name) {
+				rest, actions = strings.Replace(rest, name, "", 1), actions+1
+				if c.Role == "button" {
+					actions++ // one link may be data, such as an author
+				}
+			}
+		}
+		shown[i] = rest != "" || actions == 1
+	}
+	return shown
+}
+
+func joinCells(cells []string, shown []bool, keepsPlaces bool) string {
+	var kept []string
+	for i, cell := range cells {
+		if shown[i] && (cell != "" || keepsPlaces) {
+			kept = append(kept, cell)
+		}
+	}
+	return plain(strings.Join(kept, cellMark), page.MaxText)
+}
+
+// find gives the first n lines in a row that hold most of the cells' text, and nothing else but labels of controls.
+func (s sheet) find(from int, cells, labels []string) (at, n int) {
+	whole := squeezed(strings.Join(cells, ""))
+	for at = from; at < len(s) && whole != ""; at++ {
+		rest := whole
+		for n = 0; at+n < len(s) && s[at+n].kind == prose && rest != ""; n++ {
+			less, isPart := without(rest, s[at+n].text, labels)
+			if !isPart || n == 0 && less == rest {
+				break
+			}
+			rest = less
+		}
+		if 2*len(rest) < len(whole) {
+			return at, n
+		}
+	}
+	return 0, 0
+}
+
+// without takes each cell of a line out of text, and reports false if one is neither there nor a label.
+func without(text, line string, labels []string) (string, bool) {
+	for cell := range strings.SplitSeq(line, "|") {
+		cell = squeezed(cell)
+		if before, after, found := strings.Cut(text, cell); found {
+			text = before + after
+		} else if !slices.Contains(labels, cell) {
+			return "", false
+		}
+	}
+	return text, true
+}
+
+// squeezed is equal for a text and its drawing, whose spaces and capitals may differ.
+func squeezed(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '|' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+func (s sheet) replace(at, n int, text string, kind lineKind) {
+	isNew := slices.ContainsFunc(s[at:at+n], func(l line) bool { return l.isNew })
+	for i := range n {
+		s[at+i] = line{kind: kind}
+	}
+	s[at] = line{text, kind, isNew}
+}
+
+// markHeadings passes over the link in a menu that has the same words, if they come again.
+func (s sheet) markHeadings(headings []string, controls []page.Control) {
+	for _, text := range headings {
+		var alike []int
+		for i, l := range s {
+			if l.kind == prose && strings.EqualFold(l.text, text) {
+				alike = append(alike, i)
+			}
+		}
+		if len(alike) > 0 {
+			links := page.Where(controls, func(c page.Control) bool { return c.InMenu && strings.EqualFold(c.Name, text) })
+			at := alike[min(len(links), len(alike)-1)]
+			s.replace(at, 1, "# "+s[at].text, heading)
+		}
+	}
+}
+
+// titles gives for each line the one without which it makes less sense: a row's columns, or else its heading. None is -1.
+func titles(lines []line) []int {
+	above := make([]int, len(lines))
+	lastHeading, lastColumns := -1, -1
+	for i, l := range lines {
+		above[i] = lastHeading
+		switch l.kind {
+		case heading:
+			above[i], lastHeading, lastColumns = -1, i, -1
+		case columns:
+			lastColumns = i
+		case row:
+			above[i] = max(lastHeading, lastColumns)
+		default:
+		}
+	}
+	return above
+}
