@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
+	"github.com/peruse/peruse/internal/journey"
 	"github.com/peruse/peruse/internal/report/digest"
-	"github.com/peruse/peruse/page"
+	"github.com/peruse/peruse/internal/urlshape"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -22,15 +23,18 @@ func composeDisagreements(p *markdown, group *journal.Run, audit Audit) {
 			p.add(inert.Bullets(lines, maxDisagreements, func(line string) string { return line }))
 		}
 	}
-	tries := triesOf(group)
 	section("The task", taskDisagreement(group))
-	section("Controls that worked for some", tries.disagreements(group))
+	section("Controls that worked for some", controlDisagreements(group, p.logs))
 	var lines []string
 	findings := group.Findings()
 	for i, entry := range audit.Findings {
 		// An error that follows an action is no disagreement with those who never took it.
 		if i < len(findings) && entry.Element == "" && len(findings[i].Steps) > 1 {
-			entry.Spared = slices.DeleteFunc(slices.Clone(entry.Spared), func(name string) bool { return !tries.tookLastStep(name, findings[i]) })
+			entry.Spared = slices.DeleteFunc(slices.Clone(entry.Spared), func(name string) bool {
+				return !slices.ContainsFunc(group.Members, func(member *journal.Run) bool {
+					return member.Start.Persona == name && tookLastStep(p.logs.Of(member), findings[i])
+				})
+			})
 		}
 		if len(entry.Spared) == 0 || entry.Severity == journal.Info {
 			continue
@@ -70,67 +74,34 @@ func taskDisagreement(group *journal.Run) []string {
 	return outcomes
 }
 
-// use is a control on a page.
-type use struct {
-	url     string
-	control page.Locator
+func tookLastStep(log *journey.Log, finding journal.Finding) bool {
+	return slices.ContainsFunc(log.Uses, func(use *journey.Use) bool {
+		return use.Worked && strings.Contains(finding.Steps[len(finding.Steps)-1], use.Locator.String()) &&
+			slices.ContainsFunc(finding.Places, func(place string) bool { return urlshape.Screen(place) == use.Screen })
+	})
 }
 
-// tries says who could and who could not use each control.
-type tries struct {
-	able, unable map[use][]string
-	// failed is in the order met, and reason holds the first reason for each.
-	failed []use
-	reason map[use]string
-}
-
-func triesOf(group *journal.Run) tries {
-	t := tries{able: map[use][]string{}, unable: map[use][]string{}, reason: map[use]string{}}
+// controlDisagreements lists the controls that the app kept one persona from using, and that another could use.
+func controlDisagreements(group *journal.Run, logs journey.Logs) (lines []string) {
+	listed := map[journey.Control]bool{}
 	for _, member := range group.Members {
-		url := ""
-		// The list of personas says which journals cannot be read.
-		_ = journal.Each(member.Dir, func(record journal.Record) error {
-			if step := record.Step; step != nil {
-				if on := step.Action.On.Locator; on != nil {
-					t.add(member.Start.Persona, use{url, *on}, step)
-				}
-				url = step.URL
+		for _, use := range logs.Of(member).Uses {
+			if !use.IsBarred() || listed[use.Control] {
+				continue
 			}
-			return nil
-		})
-	}
-	return t
-}
-
-func (t *tries) add(persona string, u use, step *journal.Step) {
-	if !step.Failed {
-		t.able[u] = including(t.able[u], persona)
-		return
-	}
-	if t.unable[u] == nil {
-		t.failed, t.reason[u] = append(t.failed, u), step.Result
-	}
-	t.unable[u] = including(t.unable[u], persona)
-}
-
-func (t *tries) tookLastStep(persona string, finding journal.Finding) bool {
-	for u, personas := range t.able {
-		if slices.Contains(personas, persona) && slices.Contains(finding.Places, u.url) &&
-			strings.Contains(finding.Steps[len(finding.Steps)-1], u.control.String()) {
-			return true
-		}
-	}
-	return false
-}
-
-// disagreements lists the controls that one persona could never use and another could.
-func (t *tries) disagreements(group *journal.Run) []string {
-	var lines []string
-	for _, u := range t.failed {
-		never := slices.DeleteFunc(slices.Clone(t.unable[u]), func(name string) bool { return slices.Contains(t.able[u], name) })
-		if len(never) > 0 && len(t.able[u]) > 0 {
-			lines = append(lines, fmt.Sprintf("%s on %s failed for **%s** (%s), and worked for %s.",
-				inert.Markdown(u.control.String()), shortURL(group, u.url), nameList(never), inert.Markdown(t.reason[u]), nameList(t.able[u])))
+			listed[use.Control] = true
+			var able, unable []string
+			for _, other := range group.Members {
+				if theirs := logs.Of(other).Use(use.Control); theirs.Worked {
+					able = append(able, other.Start.Persona)
+				} else if theirs.IsBarred() {
+					unable = append(unable, other.Start.Persona)
+				}
+			}
+			if len(able) > 0 {
+				lines = append(lines, fmt.Sprintf("%s on %s failed for **%s** (%s), and worked for %s.",
+					inert.Markdown(use.Locator.String()), shortURL(group, use.URL), nameList(unable), inert.Markdown(use.Barrier), nameList(able)))
+			}
 		}
 	}
 	return lines

@@ -202,12 +202,12 @@ func TestManyBarriersDoNotBuryABug(t *testing.T) {
 		journal.Record{Finding: &journal.Finding{ID: "image", Kind: "http", Severity: journal.Minor, Title: "Missing image", Doubt: "time ran out"}},
 		journal.Record{Finding: &journal.Finding{ID: "throw", Kind: "exception", Severity: journal.Major, Title: "It throws"}},
 		journal.Record{Trial: &journal.Trial{Finding: "throw", Proof: journal.Flaky, Replays: journal.Replays{Hits: 2, Tries: 5}}},
-		journal.Record{End: &journal.End{Status: journal.Completed, Unreached: []journal.Unreached{{What: "the rule totals", Reason: "its page was never open", Count: 1}}}},
+		journal.Record{End: &journal.End{Status: journal.Completed, Unreached: []journal.Unreached{{What: "The rule totals", Reason: "its page was never open", Count: 1}}}},
 	)), "")
 	wantList(t, regexp.MustCompile(`(?m)^##+ .*`).FindAllString(files["bugs.md"], 5),
 		"## Findings", "### 1. It throws", "### 2. No label", "### 3. Missing image", "## Minor accessibility findings")
-	files.want(t, "bugs.md", "Not listed: 399 further findings", "**Flaky:** only 2 of 5 replays", "**Unproven:** time ran out.", "- the rule totals: its page was never open")
-	files.want(t, report.HTMLFile, `id="finding-1" data-id="throw"`, "flaky 2/5", "The 102 mildest of 502", "the rule totals")
+	files.want(t, "bugs.md", "Not listed: 399 further findings", "**Flaky:** only 2 of 5 replays", "**Unproven:** time ran out.", "- The rule totals: its page was never open")
+	files.want(t, report.HTMLFile, `id="throw" data-pages="" open`, "flaky 2/5", "The 102 mildest of 502", "the rule totals")
 }
 
 func TestAFindingsElementIsMarkedInACopy(t *testing.T) {

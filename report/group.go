@@ -1,10 +1,8 @@
 package report
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
@@ -15,13 +13,13 @@ import (
 const jointTitle = "Focus group"
 
 // writeGroup saves each member's reports and the joint one, which comes first among the documents.
-func writeGroup(group *journal.Run, options Options) ([]Document, error) {
+func (s *Source) writeGroup(group *journal.Run, options Options) ([]Document, error) {
 	documents := []Document{{Title: jointTitle, Path: filepath.Join(group.Dir, "focus-group.md")}}
 	for _, member := range group.Members {
 		if member.Start.Version == 0 {
 			continue // its folder is gone
 		}
-		own, err := writeMarkdown(member, options)
+		own, err := s.writeMarkdown(member, options)
 		if err != nil {
 			return nil, err
 		}
@@ -34,7 +32,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 	if err := saveJSON(filepath.Join(group.Dir, AuditFile), audit); err != nil || !slices.Contains(options.Formats, Markdown) {
 		return nil, err
 	}
-	p := newPage(group.Dir, jointTitle, options)
+	p := s.newPage(group.Dir, jointTitle, options)
 	composeGroup(p, group, audit)
 	documents[0].Markdown = p.String()
 	return documents, save(documents[0].Path, []byte(documents[0].Markdown))
@@ -42,7 +40,7 @@ func writeGroup(group *journal.Run, options Options) ([]Document, error) {
 
 func composeGroup(p *markdown, group *journal.Run, audit Audit) {
 	bugs, notes := digest.Findings(group)
-	composeHead(p, group)
+	composeFirstScreen(p, group)
 	composeMembers(p, group)
 
 	entries := map[string]AuditEntry{}
@@ -76,24 +74,9 @@ func composeGroup(p *markdown, group *journal.Run, audit Audit) {
 	composeEarlier(p, group)
 	composeIgnored(p, group)
 	composeDisagreements(p, group, audit)
-	composeGaps(p, group)
-}
-
-func composeMembers(p *markdown, group *journal.Run) {
-	p.heading(2, "Personas")
-	rows := [][]string{{"Persona", "Pages", "Steps", "Findings", "Own reports in"}}
-	var endings []string
-	for i, member := range group.Members {
-		name := inert.Markdown(member.Start.Persona)
-		rows = append(rows, []string{name, strconv.Itoa(member.URLs.Len()), strconv.Itoa(member.Last.N),
-			strconv.Itoa(len(member.Findings())), inert.Code(group.Start.Members[i].Slug + "/")})
-		endings = append(endings, fmt.Sprintf("- **%s:** %s", name, inert.Markdown(digest.Ending(member)+" "+digest.Answer(member))))
-	}
-	p.add(table(rows))
-	if group.Start.Task != "" {
-		p.add("**Task:** " + inert.Markdown(group.Start.Task))
-	}
-	p.add(strings.Join(endings, "\n"))
+	composeWrites(p, group)
+	composeCoverage(p, group)
+	composeToolNotes(p, group)
 }
 
 func nameList(personas []string) string {

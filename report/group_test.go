@@ -34,12 +34,6 @@ func TestTheJointReportOfAMovedGroup(t *testing.T) {
 	found := func(id, path string, steps ...string) journal.Record {
 		return journal.Record{Finding: &journal.Finding{ID: id, Title: id, Severity: journal.Major, URL: app + path, Places: []string{app + path}, Steps: steps}}
 	}
-	press := func(failure string) journal.Record {
-		record := step(1, "/")
-		record.Step.Action = page.Action{Kind: page.Click, On: page.Target{Locator: &page.Locator{Role: "button", Name: "More"}}}
-		record.Step.Failed, record.Step.Result = failure != "", failure
-		return record
-	}
 	faint := journal.Record{Measurement: &journal.Measurement{Screen: journal.Screen{URL: app + "/"}, Design: page.Design{
 		Flaws: []page.Flaw{{Rule: "contrast", Element: "p.hint", Style: map[string]string{"color": "gray"}}},
 	}}}
@@ -48,9 +42,9 @@ func TestTheJointReportOfAMovedGroup(t *testing.T) {
 	group.Start.Members = []journal.Member{{Name: "Ann", Slug: "ann"}, {Name: "Bo", Slug: "bo"}, {Name: "Cy", Slug: "cy"}, {Name: "Lost", Slug: "lost"}}
 	first, moved := filepath.Join(t.TempDir(), "first"), filepath.Join(t.TempDir(), "moved")
 	saveMember(t, first, group, done)
-	saveMember(t, filepath.Join(first, "ann"), begin, step(0, "/"), faint, found("shared", "/"), press(""), found("pressed", "/", "go to /", `click button "More"`),
+	saveMember(t, filepath.Join(first, "ann"), begin, step(0, "/"), faint, found("shared", "/"), press(1, "More", "/", ""), found("pressed", "/", "go to /", `click button "More"`),
 		step(2, "/cart"), found("alone", "/cart"), done)
-	saveMember(t, filepath.Join(first, "bo"), begin, step(0, "/"), faint, found("shared", "/"), press("out of reach"), step(2, "/cart"), done)
+	saveMember(t, filepath.Join(first, "bo"), begin, step(0, "/"), faint, found("shared", "/"), press(1, "More", "/", "the keyboard cannot reach it"), step(2, "/cart"), done)
 	saveMember(t, filepath.Join(first, "cy"), begin, step(0, "/"), found("shared", "/"))
 	if err := os.Rename(first, moved); err != nil {
 		t.Fatal(err)
@@ -64,8 +58,8 @@ func TestTheJointReportOfAMovedGroup(t *testing.T) {
 	for _, want := range []string{
 		"## What all of them met\n\n### shared\n\n- **Met by:** Ann, Bo, Cy\n",
 		"### alone\n\n- **Met by:** Ann\n- **On the same page, but did not meet it:** Bo\n- **Never on that page:** Cy, Lost\n",
-		"button \"More\" on `/` failed for **Bo** (out of reach), and worked for Ann.",
-		"alone, on `/cart`: **Ann**, but not Bo.", "**Cy:** The run did not finish.", "**Lost:** Failed",
+		"button \"More\" on `/` failed for **Bo** (the keyboard cannot reach it), and worked for Ann.",
+		"alone, on `/cart`: **Ann**, but not Bo.", "**Cy:** The run did not finish.", "**Lost:** Nothing was checked. Failed",
 	} {
 		if !strings.Contains(joint, want) {
 			t.Errorf("the report lacks %q:\n%s", want, joint)

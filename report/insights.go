@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/internal/insight"
@@ -26,11 +25,7 @@ func composeInsights(p *markdown, run *journal.Run) {
 		return
 	}
 	pages, comments := run.Review.DataPages(), commentsFor(run, journal.InsightsReport)
-	p.add(strings.Join([]string{
-		"- **Found:** " + dataFound(run, len(pages)),
-		"- **Numbers:** Each is one that a page showed or is computed from those, unless it is marked as an estimate.",
-		"- **Model:** " + modelPart(run, comments, "There was nothing to ask it."),
-	}, "\n"))
+	p.add("**Found:** " + dataFound(run, len(pages)))
 	shown := pages[:min(len(pages), maxDataPages)]
 	composeHighlights(p, run, shown)
 
@@ -51,6 +46,8 @@ func composeInsights(p *markdown, run *journal.Run) {
 		p.add("Their values are in "+inert.Code(journal.FileName)+".",
 			inert.Bullets(rest, maxListed, func(readings []journal.Reading) string { return shortURL(run, readings[0].Screen.URL) }))
 	}
+	composeAbout(p, "**Numbers:** Each is one that a page showed or is computed from those, unless it is marked as an estimate.",
+		"**Model:** "+modelPart(run, comments, "There was nothing to ask it."))
 }
 
 func dataFound(run *journal.Run, pages int) string {
@@ -75,21 +72,25 @@ func dataFound(run *journal.Run, pages int) string {
 			"table"), journal.Count(charts, "chart"), journal.Count(pages, "page"), len(read))
 }
 
+// highlight is an insight with the title of its dataset, and its page.
+type highlight struct {
+	insight.Insight
+	title, url string
+}
+
 // composeHighlights lists the series that grew most and least.
 func composeHighlights(p *markdown, run *journal.Run, pages [][]journal.Reading) {
-	type highlight struct {
-		insight.Insight
-		where string
-	}
 	var highlights []highlight
-	for _, reading := range slices.Concat(pages...) {
-		for _, dataset := range reading.Datasets {
-			for _, computed := range insight.Of(dataset, reading.Lang) {
-				if computed.Change == "" || slices.ContainsFunc(highlights,
-					func(h highlight) bool { return h.Subject == computed.Subject && h.Change == computed.Change }) {
-					continue
+	for _, readings := range pages {
+		titles := digest.DatasetTitles(readings)
+		for r, reading := range readings {
+			for n, dataset := range reading.Datasets {
+				for _, computed := range insight.Of(dataset, reading.Lang) {
+					if computed.Change != "" && !slices.ContainsFunc(highlights,
+						func(h highlight) bool { return h.Subject == computed.Subject && h.Change == computed.Change }) {
+						highlights = append(highlights, highlight{computed, titles[r][n], reading.Screen.URL})
+					}
 				}
-				highlights = append(highlights, highlight{computed, joined(" on ", inert.Markdown(dataset.Title), shortURL(run, reading.Screen.URL))})
 			}
 		}
 	}
@@ -103,7 +104,7 @@ func composeHighlights(p *markdown, run *journal.Run, pages [][]journal.Reading)
 	}
 	rows := [][]string{{"Series", "Trend", "Change", "Where"}}
 	for _, h := range highlights {
-		rows = append(rows, []string{inert.Markdown(h.Subject), h.Trend, inert.Markdown(h.Change), h.where})
+		rows = append(rows, []string{inert.Markdown(joined(": ", h.title, h.Subject)), h.Trend, inert.Markdown(h.Change), shortURL(run, h.url)})
 	}
 	p.heading(2, "Strongest and weakest trends")
 	p.add(table(rows))
@@ -118,19 +119,14 @@ func composeDataPage(p *markdown, run *journal.Run, readings []journal.Reading, 
 			composeRemarks(p, run, "**The model's reading** (an opinion)", comment.Remarks)
 		}
 	}
+	titles := digest.DatasetTitles(readings)
 	for i, reading := range readings {
-		when := ""
-		if reading.After != "" {
-			when = "after " + inert.Markdown(reading.After)
-		} else if i > 0 {
-			when = "on a later visit"
-		}
 		if slices.Contains(screens, reading.Screen) {
 			p.screenshot(fmt.Sprintf("The page at step %d", reading.Screen.Step), reading.Screen.Screenshot)
 		}
-		composeFigures(p, reading.Figures, when)
+		composeFigures(p, reading.Figures, inert.Markdown(digest.When(readings, i)))
 		for n, dataset := range reading.Datasets {
-			p.heading(3, joined(", ", inert.Markdown(cmp.Or(dataset.Title, digest.DatasetKind(dataset))), when))
+			p.heading(3, inert.Markdown(titles[i][n]))
 			if dataset.Source == page.FromPicture {
 				composeEstimate(p, dataset, comments)
 			} else {

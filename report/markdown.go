@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
+	"github.com/peruse/peruse/internal/journey"
 )
 
 // markdown collects the blocks of one report. Its methods take Markdown, so text
@@ -15,12 +16,13 @@ import (
 type markdown struct {
 	dir                         string
 	maxScreenshots, screenshots int
+	logs                        journey.Logs
 	blocks                      []string
 	decoded                     [2]decoded
 }
 
-func newPage(dir, title string, options Options) *markdown {
-	p := &markdown{dir: dir, maxScreenshots: options.MaxScreenshots}
+func (s *Source) newPage(dir, title string, options Options) *markdown {
+	p := &markdown{dir: dir, logs: s.logs, maxScreenshots: options.MaxScreenshots}
 	p.heading(1, title)
 	return p
 }

@@ -90,7 +90,7 @@ func modelPart(run *journal.Run, comments []journal.Comment, unasked string) str
 		text = "No remarks."
 	}
 	if dropped > 0 {
-		text += fmt.Sprintf(" Left out: %s with a number that is not in the data.", journal.Count(dropped, "sentence"))
+		text += fmt.Sprintf(" Left out: %s that the data does not bear out.", journal.Count(dropped, "sentence"))
 	}
 	if problem != "" {
 		text += fmt.Sprintf(" It left questions unanswered (%s); what was read and measured does not depend on it.", inert.Markdown(problem))

@@ -114,7 +114,7 @@ func (s *Source) Write(options Options) ([]Document, error) {
 	if len(options.Formats) == 0 {
 		options.Formats = []string{Markdown}
 	}
-	documents, err := writeMarkdown(s.Run, options)
+	documents, err := s.writeMarkdown(s.Run, options)
 	if err != nil {
 		return documents, err
 	}
@@ -122,7 +122,7 @@ func (s *Source) Write(options Options) ([]Document, error) {
 		name, title, file string
 		encode            func(io.Writer) error
 	}{
-		{HTML, "HTML report", HTMLFile, func(w io.Writer) error { return web.Encode(w, s.Run, &s.graph, options.Kinds) }},
+		{HTML, "HTML report", HTMLFile, func(w io.Writer) error { return web.Encode(w, s.Run, &s.graph, s.logs, options.Kinds) }},
 		{JUnit, "JUnit", JUnitFile, func(w io.Writer) error { return junit.Encode(w, s.Run, options.FailOn) }},
 		{SARIF, "SARIF", SARIFFile, func(w io.Writer) error { return sarif.Encode(w, s.Run, options.Version) }},
 		{JSON, "Result", ResultFile, nil},
@@ -151,12 +151,16 @@ func known(noun string, names, choices []string) error {
 }
 
 // writeMarkdown also saves what goes with every format: the result and the tables.
-func writeMarkdown(run *journal.Run, options Options) ([]Document, error) {
+func (s *Source) writeMarkdown(run *journal.Run, options Options) ([]Document, error) {
 	if err := saveJSON(filepath.Join(run.Dir, ResultFile), run.Result()); err != nil {
 		return nil, err
 	}
-	if len(run.Members) > 0 {
-		return writeGroup(run, options)
+	if run.IsSuite() {
+		if err := writeFiles(run, options); err != nil {
+			return nil, err
+		}
+	} else if len(run.Members) > 0 {
+		return s.writeGroup(run, options)
 	}
 	if slices.Contains(options.Kinds, journal.InsightsReport) {
 		if err := saveTables(run); err != nil {
@@ -170,7 +174,7 @@ func writeMarkdown(run *journal.Run, options Options) ([]Document, error) {
 	var writers errgroup.Group // each spends its time on pictures
 	for i, k := range chosen {
 		writers.Go(func() error {
-			p := newPage(run.Dir, k.title, options)
+			p := s.newPage(run.Dir, k.title, options)
 			k.compose(p, run)
 			documents[i] = Document{Title: k.title, Path: filepath.Join(run.Dir, k.name+".md"), Markdown: p.String()}
 			return save(documents[i].Path, []byte(documents[i].Markdown))

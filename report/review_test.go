@@ -35,16 +35,8 @@ func TestFlawsAreGroupedByCauseWorstFirst(t *testing.T) {
 		measure("/a", pictured, page.Flaw{Rule: "contrast", Cause: "pink", Element: "p.pink", Count: 1, Harm: -3.1}),
 		measure("/b", grey, page.Flaw{Rule: "no-name", Element: "button", Count: 1}),
 	})
-	rest := got
-	for _, want := range []string{
-		"3 problems (1 major, 1 minor, 1 info)", "### 1. Controls have no name", "### 2. Text has too little contrast",
-		"1. `p.pink`. On `/a`. [The page](shots/1.jpg)", "2. `p.grey`. 2 times on `/a`, and on 2 other pages. [Screenshot](shots/3.jpg)", "### 3. A page uses many fonts",
-	} {
-		var found bool
-		if _, rest, found = strings.Cut(rest, want); !found {
-			t.Fatalf("want %q next in:\n%s", want, got)
-		}
-	}
+	wantInOrder(t, got, "3 problems (1 major, 1 minor, 1 info)", "### 1. Controls have no name", "### 2. Text has too little contrast",
+		"1. `p.pink`. On `/a`. [The page](shots/1.jpg)", "2. `p.grey`. 2 times on `/a`, and on 2 other pages. [Screenshot](shots/3.jpg)", "### 3. A page uses many fonts")
 }
 
 func TestAFindingIsNotRepeatedAsAFlaw(t *testing.T) {
@@ -92,4 +84,57 @@ func TestOutsideTextCannotChangeTheStructureOfAReview(t *testing.T) {
 			rt.Fatalf("got %v, want %v, in:\n%s", got, want, markdown)
 		}
 	})
+}
+
+func TestAUXReviewTellsHowTheVisitWent(t *testing.T) {
+	byModel := func(record journal.Record, waitedMS int64) journal.Record {
+		record.Step.Planner, record.Step.WaitedMS = "model", waitedMS
+		return record
+	}
+	idle, back, denied := press(1, "Search", "/", ""), step(3, "/"), press(5, "Export", "/orders/7", "")
+	idle.Step.Changed, back.Step.Action.Kind = false, page.Back
+	denied.Step.Events = []page.Event{{Kind: page.HTTPError, Status: 403, Resource: "Fetch"}}
+	answered := end(journal.Completed, "Found it.")
+	answered.End.Model = &journal.ModelCall{}
+	got := reviews(t, []journal.Record{
+		start("run", "Find the order", "tiny"), step(0, "/"), {Measurement: &journal.Measurement{Screen: journal.Screen{URL: app + "/"}}},
+		byModel(idle, 100), byModel(press(2, "Help", "/help", ""), 200), byModel(back, 300), byModel(press(4, "Orders", "/orders/7", ""), 4200),
+		byModel(denied, 400), byModel(press(6, "Print", "/orders/7", `there is no button "Print" on the page`), 0),
+		{Comment: &journal.Comment{Report: journal.UXReport, Remarks: []string{"Let Search answer."}}}, answered,
+	})
+	wantInOrder(t, got, "Finished the task, by its own account, in 6 steps, of which 4 led nowhere. It met 2 dead ends, 1 refusal, 1 long wait.",
+		"was 0.3 s, and the longest 4.2 s.", "/ → /help → / → /orders/:id",
+		`click button "Search": nothing changed.`, `click button "Help": it went straight back.`,
+		"On `/orders/7`, click button \"Export\": the server answered Forbidden.", `click button "Orders": the page took 4.2 s to settle.`,
+		"> - Let Search answer.", "## About this run")
+	if strings.Contains(got, "Print") {
+		t.Errorf("the model's own mistake is put down to the app:\n%s", got)
+	}
+}
+
+func TestChartsHaveTitlesOfTheirOwn(t *testing.T) {
+	chart := func(last string) page.Dataset {
+		return page.Dataset{Title: "Revenue", Source: page.FromSVG, Columns: []string{"", ""}, Rows: [][]string{{"Jan", "1"}, {"Feb", "2"}, {"Mar", last}}}
+	}
+	screen := journal.Screen{URL: app + "/"}
+	files := writeAll(t, saveRun(t, []journal.Record{
+		start("scan", "", ""), step(1, "/"),
+		{Reading: &journal.Reading{Screen: screen, Data: page.Data{Datasets: []page.Dataset{chart("3"), chart("4")}}}},
+		{Reading: &journal.Reading{Screen: screen, After: "click Year", Data: page.Data{Datasets: []page.Dataset{chart("5")}}}},
+	}), "")
+	files.want(t, "insights.md", "| Revenue, after click Year | ", "| Revenue (2) | ", "### Revenue\n", "### Revenue (2)\n")
+	files.want(t, report.HTMLFile, ">Revenue</h3>", ">Revenue (2)</h3>", ">Revenue, after click Year</h3>")
+}
+
+func TestFlawsLeftToTheBugReportAreNoCleanBill(t *testing.T) {
+	files := writeAll(t, saveRun(t, []journal.Record{
+		start("scan", "", ""), step(1, "/"),
+		{Finding: &journal.Finding{ID: "a11y-1", Kind: "a11y", Rule: "button-name", Severity: journal.Minor, URL: app + "/", Places: []string{app + "/"}}},
+		{Measurement: &journal.Measurement{Screen: journal.Screen{URL: app + "/"}, Design: page.Design{Flaws: []page.Flaw{{Rule: "no-name"}}}}},
+	}), "")
+	for _, name := range []string{"ux.md", report.HTMLFile} {
+		if files.want(t, name, "Left to the bug report: 1 accessibility flaw."); strings.Contains(files[name], "No problem") {
+			t.Errorf("%s says that there is no problem", name)
+		}
+	}
 }

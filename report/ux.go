@@ -14,7 +14,7 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-const maxCauses = 6
+const worstProblems, maxCauses = 3, 6
 
 func composeUX(p *markdown, run *journal.Run) {
 	measurements, reported := digest.WithoutFindings(run, run.Review.Measurements)
@@ -22,11 +22,11 @@ func composeUX(p *markdown, run *journal.Run) {
 		return
 	}
 	points, comments := digest.Problems(measurements), commentsFor(run, journal.UXReport)
-	p.add(strings.Join([]string{
-		"- **Found:** " + pointsFound(points, reported),
-		"- **Measured:** " + measured(run),
-		"- **Model:** " + modelPart(run, comments, "It was shown no pictures, so it gives no opinions."),
-	}, "\n"))
+	visit := p.logs.Journey(run)
+	p.add("**Found:** "+digest.ProblemsFound(points, reported), inert.Numbered(points[:min(len(points), worstProblems)], func(pt digest.Problem) string {
+		return fmt.Sprintf("**%s** · %s, on %s", pt.Severity, pt.Title, journal.Count(pt.Pages, "page"))
+	}), "**The visit:** "+journal.Sentences(visit.Goal, visit.Tally()))
+	composeJourney(p, run, visit)
 
 	if len(points) > 0 {
 		p.heading(2, "Measured facts")
@@ -44,21 +44,7 @@ func composeUX(p *markdown, run *journal.Run) {
 	composeOpinions(p, run, comments)
 	composeStyles(p, run)
 	composeScreens(p, run)
-}
-
-func pointsFound(points []digest.Problem, reported int) string {
-	findings := make([]journal.Finding, len(points))
-	for i, pt := range points {
-		findings[i].Severity = pt.Severity
-	}
-	var own, elsewhere string
-	if len(points) > 0 {
-		own = fmt.Sprintf("%s (%s).", journal.Count(len(points), "problem"), journal.Tally(findings))
-	}
-	if reported > 0 {
-		elsewhere = fmt.Sprintf("Left to the bug report: %s.", journal.Count(reported, "accessibility flaw"))
-	}
-	return cmp.Or(strings.TrimSpace(own+" "+elsewhere), "No problem in what was measured.")
+	composeAbout(p, "**Measured:** "+measured(run), "**Model:** "+modelPart(run, comments, "It was shown no pictures, so it gives no opinions."))
 }
 
 func measured(run *journal.Run) string {
@@ -105,7 +91,7 @@ func describeCause(run *journal.Run, c *digest.Cause) string {
 }
 
 func composeOpinions(p *markdown, run *journal.Run, comments []journal.Comment) {
-	comments = slices.DeleteFunc(comments, func(comment journal.Comment) bool { return len(comment.Remarks) == 0 })
+	comments = slices.DeleteFunc(slices.Clone(comments), func(c journal.Comment) bool { return len(c.Remarks) == 0 || digest.IsAdvice(c) })
 	if len(comments) == 0 {
 		return
 	}

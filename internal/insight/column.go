@@ -21,6 +21,8 @@ type column struct {
 type entry struct {
 	label, text string
 	row         int
+	// isLabelled is set if the page gives the label.
+	isLabelled bool
 	page.Number
 }
 
@@ -94,11 +96,7 @@ func cellsOf(rows [][]string, i int) []string {
 // labelsOf names each row by the first column or, where that only counts, by
 // the second if it tells the rows apart.
 func labelsOf(dataset page.Dataset) []string {
-	rows := dataset.Rows
-	labels := make([]string, len(rows))
-	for i := range rows {
-		labels[i] = Label(dataset, i)
-	}
+	rows, labels := dataset.Rows, Labels(dataset)
 	if dataset.Source != page.FromTable || len(rows) == 0 || len(rows[0]) <= 2 || isNumber(rows[0][1]) ||
 		strings.Trim(strings.Join(cellsOf(rows, 0), ""), "0123456789.#") != "" || direction(labels) != 0 {
 		return labels
@@ -120,7 +118,7 @@ func readColumn(dataset page.Dataset, rows [][]string, labels []string, i int, l
 	var texts []string
 	for r, row := range rows {
 		if !blank.MatchString(row[i]) {
-			c.entries, texts = append(c.entries, entry{label: labels[r], text: row[i], row: r}), append(texts, row[i])
+			c.entries, texts = append(c.entries, entry{label: labels[r], text: row[i], row: r, isLabelled: row[0] != ""}), append(texts, row[i])
 		}
 	}
 	if len(texts) < 2 {

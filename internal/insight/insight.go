@@ -65,15 +65,6 @@ func SeriesName(dataset page.Dataset, i int) string {
 	return dataset.Columns[i]
 }
 
-// Label is the first cell of a row, or its position if that is blank.
-func Label(dataset page.Dataset, row int) string {
-	noun := "point"
-	if dataset.Source == page.FromTable {
-		noun = "row"
-	}
-	return cmp.Or(dataset.Rows[row][0], fmt.Sprintf("%s %d", noun, row+1))
-}
-
 // Value is one of a dataset's values as a reader should see it.
 func Value(dataset page.Dataset, text string) string {
 	if q, ok := libraryNumber(text); ok && dataset.IsFromLibrary() {
@@ -139,7 +130,7 @@ func (c column) inTimeOrder(dataset page.Dataset) []entry {
 	var labels []string
 	for _, e := range c.entries {
 		// An axis may label only some of its points.
-		if dataset.Source != page.FromSVG || !strings.HasPrefix(e.label, "point ") {
+		if dataset.Source != page.FromSVG || e.isLabelled {
 			labels = append(labels, e.label)
 		}
 	}

@@ -57,8 +57,13 @@ func (j Journey) Topics() []Topic {
 
 // Tally counts the troubles in a sentence.
 func (j Journey) Tally() string {
-	return fmt.Sprintf("It met %s, %s and %s.",
-		journal.Count(len(j.DeadEnds), "dead end"), journal.Count(len(j.Refusals), "refusal"), journal.Count(len(j.Waits), "long wait"))
+	var counts []string
+	for _, topic := range j.Topics() {
+		if n := len(topic.Troubles); n > 0 {
+			counts = append(counts, journal.Count(n, strings.ToLower(strings.TrimSuffix(topic.Title, "s"))))
+		}
+	}
+	return "It met " + cmp.Or(strings.Join(counts, ", "), "no dead end, refusal or long wait") + "."
 }
 
 // troubles keeps one entry for each deed, page and reason.

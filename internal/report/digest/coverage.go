@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/journey"
 	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
@@ -16,7 +17,7 @@ import (
 type Coverage struct {
 	// Summary counts the routes, and names some of what was never tried.
 	Summary string
-	// Routes has those that were opened first, each part in the order of the alphabet.
+	// Routes has those with findings, the others that were opened, and then the rest, each in the order of the alphabet.
 	Routes []*Route
 	// Elsewhere is what was left on no one route.
 	Elsewhere []string
@@ -27,14 +28,16 @@ type Route struct {
 	Name string
 	// Pages counts its addresses that were opened, and Controls those that were used on them.
 	Pages, Controls, Findings int
-	// Left has a sentence for each kind of thing that was not tested.
+	// Untried counts the actions that were waiting when the run ended.
+	Untried int
+	// Left has a sentence for each other kind of thing that was not tested.
 	Left []string
 
 	unopened []string
 }
 
-// What package explore calls a page that was not opened, and all that waits on one that was.
-const wholePage, restOfPage = "everything", "links and controls"
+// What package explore calls a page that was not opened, all that waits on one that was, and why it waits.
+const wholePage, restOfPage, endedFirst = "everything", "links and controls", "the run ended first"
 
 type routeTable struct {
 	Router
@@ -62,8 +65,11 @@ func CoverageOf(run *journal.Run, logs journey.Logs) Coverage {
 			}
 		}
 	}
-	never := t.addSkipped(t.addUses(logs))
+	never, outward := t.addSkipped(t.addUses(logs))
 	c := Coverage{Elsewhere: t.addUnreached()}
+	if len(outward) > 0 {
+		c.Elsewhere = append(c.Elsewhere, "Not followed out of the app: "+someOf(outward)+".")
+	}
 	opened, unopened := t.sorted()
 	c.Routes = slices.Concat(opened, foldSiblings(unopened))
 	c.Summary = fmt.Sprintf("Opened %s on %s.", journal.Count(run.URLs.Len(), "page"), journal.Count(len(opened), "route"))
@@ -97,11 +103,13 @@ func (t routeTable) addUses(logs journey.Logs) map[string]bool {
 	return used
 }
 
-// addSkipped leaves out what a test of writes has pressed after all, and returns the rest.
-func (t routeTable) addSkipped(used map[string]bool) (never []string) {
+// addSkipped leaves out what a test of writes has pressed after all, and returns the rest: the app's own controls, and links out of it.
+func (t routeTable) addSkipped(used map[string]bool) (never, outward []string) {
 	byRow := map[*Route][]string{}
 	for _, skip := range t.run.Skipped {
-		if row := t.rowOf(skip.URL); !used[skip.Control] {
+		if skip.Reason == guard.OutsideScope || skip.Reason == "is not a web link" {
+			outward = append(outward, skip.Control)
+		} else if row := t.rowOf(skip.URL); !used[skip.Control] {
 			byRow[row], never = append(byRow[row], skip.Control), append(never, skip.Control)
 		}
 	}
@@ -112,7 +120,7 @@ func (t routeTable) addSkipped(used map[string]bool) (never []string) {
 		}
 		row.Left = append(row.Left, fmt.Sprintf("%s %s never tried.", capital(someOf(controls)), verb))
 	}
-	return never
+	return never, outward
 }
 
 // leftover is one kind of thing that was left on a route, or on none.
@@ -146,9 +154,12 @@ func (t routeTable) addUnreached() (elsewhere []string) {
 		}
 	}
 	for _, key := range order {
-		if sentence := key.sentence(most[key]); key.row == nil {
+		switch sentence := key.sentence(most[key]); {
+		case key.row == nil:
 			elsewhere = append(elsewhere, sentence)
-		} else {
+		case key.reason == endedFirst:
+			key.row.Untried += most[key]
+		default:
 			key.row.Left = append(key.row.Left, sentence)
 		}
 	}
@@ -178,6 +189,7 @@ func (t routeTable) sorted() (opened, unopened []*Route) {
 		}
 		opened = append(opened, row)
 	}
+	slices.SortStableFunc(opened, func(a, b *Route) int { return min(b.Findings, 1) - min(a.Findings, 1) })
 	return opened, unopened
 }
 

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,34 @@ func DatasetKind(dataset page.Dataset) string {
 		return "Chart"
 	}
 	return "Chart (" + dataset.Form + ")"
+}
+
+// DatasetTitles gives each dataset of one page's readings a title that no other of them has.
+func DatasetTitles(readings []journal.Reading) [][]string {
+	titles, seen := make([][]string, len(readings)), map[string]int{}
+	for r, reading := range readings {
+		for _, dataset := range reading.Datasets {
+			title := cmp.Or(dataset.Title, DatasetKind(dataset))
+			if when := When(readings, r); when != "" {
+				title += ", " + when
+			}
+			if seen[title]++; seen[title] > 1 {
+				title += fmt.Sprintf(" (%d)", seen[title])
+			}
+			titles[r] = append(titles[r], title)
+		}
+	}
+	return titles
+}
+
+// When tells a page's reading from the one that came with the page, for which it is empty.
+func When(readings []journal.Reading, r int) string {
+	if after := readings[r].After; after != "" {
+		return "after " + after
+	} else if r > 0 {
+		return "on a later visit"
+	}
+	return ""
 }
 
 // DatasetSource says where a chart's values come from. It is empty for a table.
@@ -42,14 +71,14 @@ func DatasetRows(dataset page.Dataset, limit int) (rows [][]string, rest int) {
 		headings[1] = "Value"
 	}
 	rows = [][]string{headings}
-	shown := min(len(dataset.Rows), limit)
+	shown, labels := min(len(dataset.Rows), limit), insight.Labels(dataset)
 	for r, row := range slices.Concat(dataset.Rows[:shown], dataset.Footer) {
 		cells := slices.Clone(row)
 		for i, text := range row {
 			if i > 0 {
 				cells[i] = insight.Value(dataset, text)
 			} else if dataset.Source != page.FromTable && r < shown {
-				cells[i] = insight.Label(dataset, r)
+				cells[i] = labels[r]
 			}
 		}
 		rows = append(rows, cells)

@@ -2,6 +2,7 @@ package digest
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
@@ -41,6 +42,11 @@ func (i Item) Format(text, address func(string) string) string {
 	}
 	return line
 }
+
+var flagName = regexp.MustCompile(`--writes own|--[a-z-]+`)
+
+// WithFlags puts the flags in peruse's own words between backticks.
+func WithFlags(text string) string { return flagName.ReplaceAllString(text, "`$0`") }
 
 // AllowFlag is the flag that lets a held write through, quoted for a shell.
 func AllowFlag(write string) string { return "--allow-request " + inert.ShellWord(write) }

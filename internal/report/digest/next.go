@@ -34,7 +34,7 @@ func NextOf(run *journal.Run) Next {
 	isDead := slices.ContainsFunc(run.Caveats(), func(c journal.Caveat) bool { return c.Kind == journal.DeadLogin })
 	if isDead || run.OnlySignIn() {
 		profile := cmp.Or(append(logins, "tester")...)
-		return Next{"Sign in by hand once, and scan what lies behind the sign-in page.",
+		return Next{"Sign in by hand once, and scan the app with that login.",
 			shell("peruse", "login", address.String(), "--session-profile", profile) + " && " +
 				shell("peruse", "scan", address.String(), "--session-profile", profile)}
 	}
@@ -54,7 +54,7 @@ func furtherOf(run *journal.Run, isLocal bool) (command, why string, flags []str
 	isUnfinished := run.Last.Untried > 0 || run.Status() != journal.Completed
 	wantsWrites := run.HeldWrites.Len() > 0 && !start.AllowWrites && !start.OwnWrites
 	command = "scan"
-	switch isExploring := start.Command == "scan" || len(run.Members) > 0 && start.Task == "" && !IsRecheck(run); {
+	switch isExploring := start.Command == "scan" || start.Command == "focus-group" && start.Task == ""; {
 	case !isExploring:
 		return command, "A scan tries every control that it safely can, where this run kept to its job.", nil
 	case isUnfinished:

@@ -9,6 +9,40 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
+// MaxTroubles is how many troubles of one kind a report lists for a visit.
+const MaxTroubles = 10
+
+// Advice is what the model made of how the run's visit went.
+func Advice(run *journal.Run) (remarks []string) {
+	for _, comment := range run.Review.Comments {
+		if IsAdvice(comment) {
+			remarks = append(remarks, comment.Remarks...)
+		}
+	}
+	return remarks
+}
+
+// IsAdvice tells a comment on the whole visit from one on a screen.
+func IsAdvice(comment journal.Comment) bool {
+	return comment.Report == journal.UXReport && comment.Screen.URL == ""
+}
+
+// ProblemsFound sums up a UX review, given the number of flaws that it leaves to the bug report.
+func ProblemsFound(problems []Problem, reported int) string {
+	findings := make([]journal.Finding, len(problems))
+	for i, problem := range problems {
+		findings[i].Severity = problem.Severity
+	}
+	var own, elsewhere string
+	if len(problems) > 0 {
+		own = fmt.Sprintf("%s (%s).", journal.Count(len(problems), "problem"), journal.Tally(findings))
+	}
+	if reported > 0 {
+		elsewhere = fmt.Sprintf("Left to the bug report: %s.", journal.Count(reported, "accessibility flaw"))
+	}
+	return cmp.Or(journal.Sentences(own, elsewhere), "No problem in what was measured.")
+}
+
 // Problem is a rule that the app breaks, with its causes, worst first.
 type Problem struct {
 	Rule

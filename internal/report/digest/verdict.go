@@ -29,7 +29,7 @@ func Unfinished(run *journal.Run) string {
 	status := run.Status()
 	switch {
 	case !Checked(run) || run.Last.N == 0 && run.End != nil && status != journal.Completed:
-		return "Nothing was checked. " + Ending(run)
+		return nothingChecked + " " + Ending(run)
 	case run.End == nil || status == journal.Stuck || status == journal.Cancelled || status == journal.Failed:
 		return Ending(run)
 	case run.Start.Command == "run" && run.Start.Task != "" && status != journal.Completed:
@@ -48,6 +48,17 @@ func Unfinished(run *journal.Run) string {
 	}
 	return ""
 }
+
+// Halt is what Unfinished says and the Verdict does not, for a first screen.
+func Halt(run *journal.Run) string {
+	why := strings.TrimPrefix(Unfinished(run), nothingChecked+" ")
+	if strings.Contains(Verdict(run), why) {
+		return ""
+	}
+	return why
+}
+
+const nothingChecked = "Nothing was checked."
 
 // IsVerification reports whether the run was asked to pass or fail something.
 func IsVerification(run *journal.Run) bool { return run.Start.Command == "verify" }
@@ -72,6 +83,7 @@ func ownVerdict(run *journal.Run) string {
 	found := ""
 	if len(bugs) > 0 {
 		found = fmt.Sprintf("%s (%s)%s.", journal.Count(len(bugs), "finding"), journal.Tally(bugs), proven(bugs))
+		found += barriersAmong(bugs)
 		if len(notes) > 0 {
 			found += fmt.Sprintf(" Also %s.", journal.Count(len(notes), "note"))
 		}
@@ -84,7 +96,7 @@ func ownVerdict(run *journal.Run) string {
 	case found != "" || run.Caveat() != "":
 		return found
 	case !Checked(run):
-		return "None. Nothing was checked."
+		return "None. " + nothingChecked
 	case Shortfall(run) != "":
 		return "None. No bug was found, but the run is incomplete."
 	}
@@ -92,6 +104,20 @@ func ownVerdict(run *journal.Run) string {
 		return "No new bugs found."
 	}
 	return "No bugs found in what was covered."
+}
+
+// barriersAmong keeps dozens of accessibility findings from passing for as many broken features.
+func barriersAmong(bugs []journal.Finding) string {
+	switch others := len(slices.DeleteFunc(slices.Clone(bugs), IsAccessibility)); {
+	case others == len(bugs) || len(bugs) == 1:
+		return ""
+	case others == 0:
+		return " All concern accessibility."
+	case others == len(bugs)-1:
+		return " One concerns accessibility."
+	default:
+		return fmt.Sprintf(" Of all these, %d concern accessibility.", len(bugs)-others)
+	}
 }
 
 func proven(bugs []journal.Finding) string {
@@ -112,7 +138,7 @@ func proven(bugs []journal.Finding) string {
 	return fmt.Sprintf(", of which %d reproduced", n)
 }
 
-// Covered is the second line of a report.
+// Covered says in a line how much was tested.
 func Covered(run *journal.Run) string {
 	if !Checked(run) {
 		return "Nothing."
@@ -157,7 +183,7 @@ func upheld(run *journal.Run) string {
 	return " Found sound: " + strings.Join(parts, ", ") + "."
 }
 
-// Ending is the third line of a report.
+// Ending says how and when the run ended.
 func Ending(run *journal.Run) string {
 	if run.End == nil {
 		return "The run did not finish. This report holds what it had recorded."

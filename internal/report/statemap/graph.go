@@ -17,11 +17,21 @@ type Graph struct {
 	states []state
 	moves  []move
 	known  map[move]bool
-	// These lead to indexes of states: by its id, by the finding that it raised, and to the first of a page or template.
-	byID, byFinding, byURL, byTemplate map[string]int
-	// latest is where each worker is, and afterStep where each step ended.
-	latest, afterStep map[numbered]int
+	// These lead to indexes of states: by its id, to the first of a page or template, and to the one in which a finding showed on a page.
+	byID, byURL, byTemplate map[string]int
+	byFinding               map[sighting]int
+	// latest is where each worker is, and around where each step ended and began.
+	latest map[numbered]visit
+	around map[numbered][2]visit
 }
+
+// visit is a state at an address.
+type visit struct {
+	state int
+	url   string
+}
+
+type sighting struct{ finding, url string }
 
 // numbered is a worker or a step in one of a group's journals.
 type numbered struct {
@@ -46,23 +56,28 @@ type move struct {
 func (g *Graph) Add(name string, record journal.Record) {
 	if g.known == nil {
 		*g = Graph{
-			known: map[move]bool{}, byID: map[string]int{}, byURL: map[string]int{}, byFinding: map[string]int{}, byTemplate: map[string]int{},
-			latest: map[numbered]int{}, afterStep: map[numbered]int{},
+			known: map[move]bool{}, byID: map[string]int{}, byURL: map[string]int{}, byFinding: map[sighting]int{}, byTemplate: map[string]int{},
+			latest: map[numbered]visit{}, around: map[numbered][2]visit{},
 		}
 	}
 	if step := record.Step; step != nil && step.State != "" {
 		g.addStep(name, step)
 	}
 	if finding := record.Finding; finding != nil {
-		if at, ok := g.afterStep[numbered{name, finding.Step}]; ok {
-			g.byFinding[finding.ID] = at
+		// A dead link is raised on the error page, and belongs to the page before it.
+		for _, at := range g.around[numbered{name, finding.Step}] {
+			key := sighting{finding.ID, at.url}
+			if _, known := g.byFinding[key]; !known && at.url == finding.URL {
+				g.byFinding[key] = at.state
+			}
 		}
 	}
 }
 
 func (g *Graph) addStep(name string, step *journal.Step) {
 	worker := numbered{name, step.Worker}
-	from, walked := g.latest[worker]
+	before, walked := g.latest[worker]
+	from := before.state
 	walked = walked && isOffered(step.Action.Kind)
 	to, seen := g.byID[step.State]
 	if !seen {
@@ -84,7 +99,8 @@ func (g *Graph) addStep(name string, step *journal.Step) {
 	if m := (move{from, to, g.isSideways(from, to, step.Action)}); walked && from != to && !g.known[m] {
 		g.known[m], g.moves = true, append(g.moves, m)
 	}
-	g.latest[worker], g.afterStep[numbered{name, step.N}] = to, to
+	after := visit{to, step.URL}
+	g.latest[worker], g.around[numbered{name, step.N}] = after, [2]visit{after, before}
 }
 
 // isSideways is true of a link between siblings, and of one in a menu: the
@@ -115,12 +131,15 @@ func isOffered(kind page.ActionKind) bool {
 // statesOf lists the states in which a finding showed. Of its further places only the page is known.
 func (g *Graph) statesOf(finding journal.Finding) []int {
 	var states []int
-	first, exact := g.byFinding[finding.ID]
-	if exact {
-		states = append(states, first)
-	}
 	for _, place := range finding.Places {
-		if at, ok := g.byURL[place]; ok && (!exact || place != finding.URL) {
+		at, known := g.byFinding[sighting{finding.ID, place}]
+		if !known {
+			at, known = g.byURL[place]
+		}
+		if !known { // the address lasted for less than a step
+			at, known = g.byTemplate[urlshape.WithoutQuery(urlshape.Of(place))]
+		}
+		if known {
 			states = append(states, at)
 		}
 	}

@@ -79,3 +79,27 @@ func TestAnyGraphStaysReadableAndLosesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAFindingIsOnTheBoxOfItsOwnPage(t *testing.T) {
+	const app = "http://app.test"
+	var g statemap.Graph
+	dialog := step(0, page.Click, "/help")
+	dialog.Step.State = "with its dialog"
+	for n, record := range []journal.Record{step(0, page.Navigate, "/"), step(0, page.Click, "/help"), dialog, step(0, page.Click, "/gone")} {
+		record.Step.N = n
+		g.Add("", record)
+	}
+	link, shortened := journal.Finding{ID: "link", URL: app + "/help", Step: 3}, journal.Finding{ID: "shortened", URL: app + "/gone", Step: 3}
+	g.Add("", journal.Record{Finding: &link})
+	g.Add("", journal.Record{Finding: &shortened})
+	shortened.URL = app + "/" // as its replays show
+	link.Places, shortened.Places = []string{link.URL}, []string{shortened.URL}
+	m, _ := g.Draw([]journal.Finding{link, shortened})
+	var got []string
+	for _, node := range m.Nodes {
+		got = append(got, fmt.Sprint(node.Label, node.Findings))
+	}
+	if want := []string{"/[shortened]", "/help[]", "/help[link]", "/gone[]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

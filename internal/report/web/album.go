@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
+	"html/template"
 	"image"
+	"image/gif"
 	_ "image/jpeg" // the screenshots' format
 	_ "image/png"
 	"io"
@@ -90,7 +92,17 @@ func (a *album) closeUp(place page.Place, label string) *picture {
 	return p
 }
 
-func (a *album) read(name string) *photo {
+// animation returns a GIF as an address. It has an element of its own, from which a reader can drag or save it.
+func (a *album) animation(name string) template.URL {
+	content := a.load(name)
+	if _, err := gif.DecodeConfig(bytes.NewReader(content)); err != nil || !a.reserve(len(content)) {
+		return ""
+	}
+	return template.URL("data:image/gif;base64," + base64.StdEncoding.EncodeToString(content))
+}
+
+// load returns nil for a file that cannot be read, or has no room.
+func (a *album) load(name string) []byte {
 	info, err := a.root.Stat(name)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
@@ -100,10 +112,12 @@ func (a *album) read(name string) *photo {
 		return nil
 	}
 	delete(a.LeftOut, name)
-	content, err := a.root.ReadFile(name)
-	if err != nil {
-		return nil
-	}
+	content, _ := a.root.ReadFile(name) // a report can do without a picture
+	return content
+}
+
+func (a *album) read(name string) *photo {
+	content := a.load(name)
 	sum := sha256.Sum256(content)
 	if same := a.byContent[sum]; same != nil {
 		return same

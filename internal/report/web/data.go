@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"encoding/base64"
 	"html/template"
 
@@ -29,14 +28,14 @@ type dataPage struct {
 }
 
 type dataset struct {
-	Title, After, Source string
-	Insights             []insight.Insight
-	Charts               []chart
-	Headings             []string
-	Rows                 listed[[]string]
-	File                 string
-	CSV                  template.URL
-	Picture              *picture
+	Title, Source string
+	Insights      []insight.Insight
+	Charts        []chart
+	Headings      []string
+	Rows          listed[[]string]
+	File          string
+	CSV           template.URL
+	Picture       *picture
 }
 
 func dataOf(run *journal.Run, pictures *album) *data {
@@ -44,17 +43,18 @@ func dataOf(run *journal.Run, pictures *album) *data {
 	d, room := &data{}, maxDatasets
 	for _, readings := range review.DataPages() {
 		p := dataPage{Screen: readings[0].Screen}
-		for _, reading := range readings {
+		titles := digest.DatasetTitles(readings)
+		for r, reading := range readings {
 			if len(p.Figures.Items) == 0 {
 				p.Figures = firstOf(reading.Figures, maxFigures)
 			}
-			for n, found := range reading.Datasets {
+			for n := range reading.Datasets {
 				if room == 0 || len(d.Pages) == maxDataPages {
 					d.LeftOut++
 					continue
 				}
 				room--
-				p.Datasets = append(p.Datasets, datasetOf(found, reading, n, review.Comments, pictures))
+				p.Datasets = append(p.Datasets, datasetOf(titles[r][n], reading, n, review.Comments, pictures))
 			}
 		}
 		for _, comment := range review.Comments {
@@ -72,8 +72,9 @@ func dataOf(run *journal.Run, pictures *album) *data {
 	return d
 }
 
-func datasetOf(found page.Dataset, reading journal.Reading, n int, comments []journal.Comment, pictures *album) dataset {
-	d := dataset{Title: cmp.Or(found.Title, digest.DatasetKind(found)), After: reading.After, Source: digest.DatasetSource(found)}
+func datasetOf(title string, reading journal.Reading, n int, comments []journal.Comment, pictures *album) dataset {
+	found := reading.Datasets[n]
+	d := dataset{Title: title, Source: digest.DatasetSource(found)}
 	if found.Source == page.FromPicture {
 		d.Source = "This chart's values could not be read from the page."
 		d.Picture = pictures.add(found.Screenshot, &found.Box, d.Title)

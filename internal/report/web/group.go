@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/peruse/peruse/internal/journey"
 	"github.com/peruse/peruse/internal/report/digest"
 	"github.com/peruse/peruse/session/journal"
 )
@@ -18,26 +19,25 @@ type group struct {
 
 type persona struct {
 	Name, Tally, Ending, Answer string
-	Pages, Steps                int
+	Visit                       visit
 	Picture                     *picture
 }
 
 // comparison says of each persona whether it "met" a finding, was "spared" it on one of its pages, or was "absent".
 type comparison struct {
 	journal.Finding
-	N     int
 	Cells []string
 }
 
-func groupOf(run *journal.Run, findings []journal.Finding, pictures *album) *group {
-	if len(run.Members) == 0 {
+func groupOf(run *journal.Run, findings []journal.Finding, logs journey.Logs, pictures *album) *group {
+	if len(run.Members) == 0 || run.IsSuite() {
 		return nil
 	}
 	g := &group{}
 	for i, member := range run.Members {
 		p := persona{
 			Name: member.Start.Persona, Tally: journal.Tally(member.Findings()), Ending: digest.Ending(member), Answer: digest.Answer(member),
-			Pages: member.URLs.Len(), Steps: member.Last.N,
+			Visit: visitOf(member, run.Start.Members[i].Slug, logs, pictures),
 		}
 		if screens := member.Review.Screens; len(screens) > 0 {
 			p.Picture = pictures.add(path.Join(run.Start.Members[i].Slug, screens[0].Screenshot), nil, "The first page, as seen by "+p.Name)
@@ -46,8 +46,8 @@ func groupOf(run *journal.Run, findings []journal.Finding, pictures *album) *gro
 	}
 	compared := firstOf(findings, maxCompared)
 	g.Rows.More = compared.More
-	for i, finding := range compared.Items {
-		row := comparison{Finding: finding, N: i + 1}
+	for _, finding := range compared.Items {
+		row := comparison{Finding: finding}
 		for _, member := range run.Members {
 			row.Cells = append(row.Cells, string(digest.Met(member, finding.Personas, finding.Places)))
 		}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/peruse/peruse/internal/inert"
+	"github.com/peruse/peruse/internal/journey"
 	"github.com/peruse/peruse/internal/report/digest"
 	"github.com/peruse/peruse/internal/report/statemap"
 	"github.com/peruse/peruse/session/journal"
@@ -46,6 +47,8 @@ var templates = sync.OnceValues(func() (*template.Template, error) {
 		"line":  func(text string) string { return inert.Line(inert.Cut(text, maxText)) },
 		"lines": func(text string) string { return strings.Join(inert.Lines(inert.Cut(text, maxProse)), "\n") },
 		"count": journal.Count,
+		"flags": digest.WithFlags,
+		"split": strings.Split,
 		"join":  strings.Join,
 		"plus":  func(a, b int) int { return a + b },
 		"odd":   func(n int) bool { return n%2 == 1 },
@@ -61,22 +64,21 @@ type document struct {
 
 	Site, Took string
 	// Tone is "good", "bad", "mixed" or "none", for the colour of the Verdict.
-	Tone, Verdict, Covered, Ending, Shortfall, Unfinished, Answer string
-	Verification, Recheck                                         bool
-	Tallies                                                       []tally
+	Tone, Verdict, Covered, Ending, Shortfall, Unfinished, Halt, Answer string
+	Verification, Recheck                                               bool
+	Tallies                                                             []tally
 
+	Worst          []journal.Finding
 	Checks         []check
 	Findings       findingList
 	Questions      []question
 	Changes        listed[change]
-	Writes         *digest.WriteTable
 	Earlier        listed[digest.Earlier]
 	Map, NarrowMap statemap.Map
 	Group          *group
 	Data           *data
 	Design         *design
-	Pages          listed[string]
-	Gaps           []gap
+	Coverage       coverage
 	Album          *album
 }
 
@@ -113,11 +115,6 @@ func (c change) Split() int {
 	return middle
 }
 
-type gap struct {
-	Title, Why   string
-	Items, Flags listed[string]
-}
-
 // listed is the start of a list, and how many more there are.
 type listed[T any] struct {
 	Items []T
@@ -130,7 +127,7 @@ func firstOf[T any](items []T, limit int) listed[T] {
 }
 
 // Encode writes the report. kinds adds the sections of the insights and UX reports.
-func Encode(w io.Writer, run *journal.Run, graph *statemap.Graph, kinds []string) error {
+func Encode(w io.Writer, run *journal.Run, graph *statemap.Graph, logs journey.Logs, kinds []string) error {
 	parsed, err := templates()
 	if err != nil {
 		return err
@@ -160,22 +157,22 @@ func Encode(w io.Writer, run *journal.Run, graph *statemap.Graph, kinds []string
 			change{c, pictures.add(c.Old.Screenshot, &c.Old.Box, "The old build"), pictures.add(c.New.Screenshot, &c.New.Box, "The new build")})
 	}
 	p.Changes.More = changes.More
-	p.Group = groupOf(run, findings, pictures)
 	const forReview = maxEmbedded / 5 // or hundreds of findings would leave it none
 	pictures.room -= forReview
 	p.Findings = findingListOf(run, slices.Concat(findings, digest.Ignored(run)), pictures)
 	pictures.room += forReview
+	p.Group = groupOf(run, findings, logs, pictures)
 	for _, q := range run.Questions() {
 		p.Questions = append(p.Questions, question{q, pictures.add(q.Screenshot, nil, "The page that raised the question")})
 	}
 	if slices.Contains(kinds, journal.UXReport) {
-		p.Design = designOf(run, pictures)
+		p.Design = designOf(run, logs, pictures)
 	}
 	if slices.Contains(kinds, journal.InsightsReport) {
 		p.Data = dataOf(run, pictures)
 	}
 	p.Earlier = firstOf(digest.EarlierFindings(run), maxFindings)
-	p.addCoverage()
+	p.Coverage = coverageOf(run, logs)
 
 	if err := parsed.Execute(w, p); err != nil {
 		return err
@@ -198,6 +195,7 @@ func headOf(run *journal.Run) *document {
 		Site: cmp.Or(inert.Line(run.Start.URL), "Report"), Took: roughly(run.Elapsed()),
 		Verdict: digest.Verdict(run), Covered: digest.Covered(run), Ending: digest.Ending(run), Shortfall: digest.Shortfall(run),
 		Unfinished: digest.Unfinished(run), Answer: digest.Answer(run), Verification: digest.IsVerification(run), Recheck: digest.IsRecheck(run),
+		Halt: digest.Halt(run), Worst: digest.Worst(run),
 	}
 	if start, err := url.Parse(run.Start.URL); err == nil && start.Host != "" {
 		p.Site = start.Host + strings.TrimSuffix(start.Path, "/")
@@ -237,14 +235,3 @@ func toneOf(run *journal.Run, bugs []journal.Finding) string {
 
 // Short leaves out the origin that the heading gives.
 func (p *document) Short(address string) string { return digest.ShortURL(p.Run.Start.URL, address) }
-
-func (p *document) addCoverage() {
-	p.Pages, p.Writes = firstOf(p.Run.URLs.Items(), maxListed), digest.Writes(p.Run)
-	for _, g := range slices.Concat(digest.LeftBehind(p.Run), digest.Gaps(p.Run), digest.Sent(p.Run)) {
-		items := make([]string, len(g.Items))
-		for i, item := range g.Items {
-			items[i] = item.Format(inert.Line, p.Short)
-		}
-		p.Gaps = append(p.Gaps, gap{g.Title, g.Why, firstOf(items, g.Most(maxListed)), firstOf(g.Flags, maxListed)})
-	}
-}

@@ -12,6 +12,9 @@ function all(selector, type, within = document) {
 /** @param {string} id */
 const byID = (id) => all(`#${id}`, HTMLElement)[0];
 
+// A long list starts short, so that the sections after it stay within reach.
+const FIRST = 25;
+
 function setUpTheme() {
   const button = byID("theme");
   const system = matchMedia("(prefers-color-scheme: dark)");
@@ -26,79 +29,124 @@ function setUpTheme() {
   label();
 }
 
-function setUpFilters() {
-  const findings = all(".finding", HTMLDetailsElement).map((card) => ({
-    card,
-    tags: card.dataset.tags?.split(" ") ?? [],
+/**
+ * A finding as the filters know it. Several may share a card.
+ * @typedef {{card: HTMLDetailsElement, link: HTMLAnchorElement, tags: string[], text: string}} Finding
+ * @returns {Finding[]}
+ */
+function readFindings() {
+  return all(".finding", HTMLDetailsElement).flatMap((card) => {
     // The words of the card's own headings and buttons would match every finding.
-    text: all("summary, .inside :is(p, li, pre:not(.ticket)), .foot code", HTMLElement, card).map((part) => part.textContent).join(" ").toLowerCase(),
-  }));
+    const parts = all(":scope > summary, .account :is(p, li, pre)", HTMLElement, card).map((part) => part.textContent);
+    const shared = [...parts, card.dataset.pages, card.closest(".rule")?.querySelector("summary")?.textContent].join(" ");
+    return all(".permalink", HTMLAnchorElement, card).map((link) => (
+      { card, link, tags: link.dataset.tags?.split(" ") ?? [], text: `${shared} ${link.textContent}`.toLowerCase() }));
+  });
+}
+
+/**
+ * Shows the cards of these findings, and the accessibility rules that have any.
+ * @param {Finding[]} matching
+ * @param {boolean} filtered
+ */
+function showOnly(matching, filtered) {
+  const cards = new Set(matching.map(({ card }) => card));
+  for (const card of all(".finding", HTMLDetailsElement)) card.hidden = !cards.has(card);
+  for (const rule of all(".rule", HTMLElement)) {
+    const count = matching.filter(({ card }) => rule.contains(card)).length;
+    const [badge] = all(".matching", HTMLElement, rule);
+    [rule.hidden, badge.hidden, badge.textContent] = [count === 0, !filtered, `${count} matching`];
+  }
+  for (const section of all("#accessibility", HTMLElement)) section.hidden = !section.querySelector(".rule:not([hidden])");
+}
+
+function setUpFilters() {
   const [search] = all("#search", HTMLInputElement);
   if (!search) return;
+  const findings = readFindings();
+  const total = byID("shown").textContent;
   const facets = all("#filters select", HTMLSelectElement);
   /** @type {DOMStringMap | undefined} the data of the box that was chosen on the map */
   let place;
-  // A long list starts short, so that the sections after it stay within reach.
-  const FIRST = 25;
   let limit = FIRST;
-  const visible = () => findings.map(({ card }) => card).filter((card) => !card.hidden);
+  const visible = () => all(":is(.finding, .rule):not([hidden])", HTMLDetailsElement);
+  const bugs = () => all("#bugs .finding:not([hidden])", HTMLElement);
   const labelUnfold = () => {
     byID("unfold").textContent = visible().every((card) => card.open) ? "Collapse all" : "Expand all";
     byID("unfold").hidden = visible().length === 0;
   };
 
-  const apply = () => {
+  /** @param {HTMLSelectElement} [besides] a filter to leave out */
+  const matching = (besides) => {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const wanted = facets.map((facet) => facet.value).filter(Boolean);
+    const wanted = facets.filter((facet) => facet !== besides && facet.value).map((facet) => facet.value);
     const ids = place?.findings?.split(" ");
-    for (const { card, tags, text } of findings) {
-      card.hidden = !(words.every((word) => text.includes(word)) && wanted.every((tag) => tags.includes(tag)) && (ids?.includes(card.dataset.id ?? "") ?? true));
+    return findings.filter(({ link, tags, text }) =>
+      words.every((word) => text.includes(word)) && wanted.every((tag) => tags.includes(tag)) && (ids?.includes(link.textContent ?? "") ?? true));
+  };
+  // Each option counts what choosing it would show.
+  const recount = () => {
+    for (const facet of facets) {
+      const candidates = matching(facet);
+      for (const option of all("[data-label]", HTMLOptionElement, facet)) {
+        const count = candidates.filter(({ tags }) => tags.includes(option.value)).length;
+        [option.textContent, option.disabled] = [`${option.dataset.label} (${count})`, count === 0 && !option.selected];
+      }
     }
-    visible().forEach((card, i) => card.classList.toggle("later", i >= limit));
-    byID("rest").hidden = visible().length <= limit;
-    byID("rest").textContent = `Show ${visible().length - limit} more`;
-    const filtered = words.length + wanted.length > 0 || place !== undefined;
-    const total = `${findings.length} finding${findings.length === 1 ? "" : "s"}`;
-    byID("shown").textContent = (filtered ? `${visible().length} of ${total}` : total) + (place ? `, seen on ${place.place}` : "");
+  };
+  const apply = () => {
+    const [shown, filtered] = [matching(), place !== undefined || [search, ...facets].some((field) => field.value.trim())];
+    showOnly(shown, filtered);
+    recount();
+    bugs().forEach((card, i) => card.classList.toggle("later", i >= limit));
+    byID("rest").hidden = bugs().length <= limit;
+    byID("rest").textContent = `Show ${bugs().length - limit} more`;
+    const barriers = shown.filter(({ card }) => card.closest(".rule")).length;
+    byID("shown").textContent = (filtered ? `${shown.length} of ` : "") + total +
+      (place ? `, seen on ${place.place}` : "") + (barriers ? `, with ${barriers} under Accessibility` : "");
     byID("clear").hidden = !filtered;
     labelUnfold();
   };
-  /** @param {DOMStringMap} [chosen] */
+  /** @param {DOMStringMap} [chosen] the data of a box on the map, or of a row of the coverage */
   const reset = (chosen) => {
     for (const field of [search, ...facets]) field.value = "";
-    place = chosen;
+    place = chosen?.findings ? chosen : undefined;
+    for (const option of all("[name=Route] [data-label]", HTMLOptionElement)) option.selected = option.dataset.label === chosen?.route;
     apply();
   };
-
-  byID("filters").addEventListener("input", apply);
-  byID("findings").addEventListener("toggle", labelUnfold, true);
-  byID("clear").addEventListener("click", () => {
-    reset();
-    search.focus();
-  });
   const showRest = () => {
     limit = Infinity;
     apply();
   };
+
+  byID("filters").addEventListener("input", apply);
+  document.addEventListener("toggle", labelUnfold, true);
+  byID("clear").addEventListener("click", () => {
+    reset();
+    search.focus();
+  });
   byID("rest").addEventListener("click", () => {
     showRest();
-    visible()[FIRST].querySelector("summary")?.focus();
+    bugs()[FIRST].querySelector("summary")?.focus();
   });
   byID("unfold").addEventListener("click", () => {
     const open = visible().some((card) => !card.open);
     for (const card of visible()) card.open = open;
   });
   for (const box of all("[data-findings]", SVGElement)) box.addEventListener("click", () => reset(box.dataset));
+  for (const row of all("[data-route]", HTMLElement)) row.addEventListener("click", () => reset(row.dataset));
 
   /** @param {string} hash */
   const reveal = (hash) => {
-    const card = findings.find(({ card }) => `#${card.id}` === hash)?.card;
-    if (card?.hidden) reset();
-    if (card?.classList.contains("later")) showRest();
-    if (card) card.open = true;
-    card?.scrollIntoView();
+    const card = findings.find(({ link }) => link.hash === hash)?.card;
+    if (card?.hidden || (hash === "#accessibility" && byID("accessibility")?.hidden)) reset();
+    if (!card) return;
+    if (card.classList.contains("later")) showRest();
+    card.open = true;
+    card.closest(".rule")?.setAttribute("open", "");
+    card.scrollIntoView();
   };
-  for (const link of all("a[href^='#finding-']", HTMLAnchorElement)) link.addEventListener("click", () => reveal(link.hash));
+  for (const link of all("a[href^='#']", HTMLAnchorElement)) link.addEventListener("click", () => reveal(link.hash));
   addEventListener("hashchange", () => reveal(location.hash));
   // A browser may have restored the fields.
   addEventListener("pageshow", apply);
@@ -106,20 +154,44 @@ function setUpFilters() {
   reveal(location.hash);
 }
 
+function setUpRoutes() {
+  const later = all("#routes tr", HTMLElement).slice(FIRST);
+  if (later.length === 0) return;
+  /** @param {boolean} folded */
+  const fold = (folded) => {
+    for (const row of later) row.classList.toggle("later", folded);
+    byID("more-routes").hidden = !folded;
+  };
+  byID("more-routes").addEventListener("click", () => {
+    fold(false);
+    later[0].tabIndex = -1;
+    later[0].focus();
+  });
+  fold(true);
+}
+
+function setUpAnimations() {
+  for (const animation of all(".animation", HTMLDetailsElement)) {
+    animation.open = !matchMedia("(prefers-reduced-motion)").matches;
+    // The file holds each GIF once.
+    animation.querySelector("a")?.setAttribute("href", animation.querySelector("img")?.src ?? "");
+  }
+}
+
 function setUpCopying() {
-  for (const card of all(".finding", HTMLElement)) {
+  for (const card of all(".copyable", HTMLElement)) {
     const [button] = all(".copy", HTMLElement, card);
-    const [ticket] = all(".ticket", HTMLElement, card);
+    const [text] = all(".copied", HTMLElement, card);
     const label = button.textContent;
     button.addEventListener("blur", () => (button.textContent = label));
     button.addEventListener("click", async () => {
       try {
-        await navigator.clipboard.writeText(ticket.textContent ?? "");
+        await navigator.clipboard.writeText(text.textContent ?? "");
         button.textContent = "Copied";
       } catch {
         // A CI system's frame, or plain http, has no clipboard.
-        ticket.hidden = false;
-        getSelection()?.selectAllChildren(ticket);
+        text.hidden = false;
+        getSelection()?.selectAllChildren(text);
         button.textContent = "Selected, ready to copy";
       }
     });
@@ -195,7 +267,9 @@ function setUpPrinting() {
 
 document.documentElement.classList.add("live");
 setUpTheme();
+setUpAnimations();
 setUpFilters();
+setUpRoutes();
 setUpCopying();
 setUpViewer();
 setUpMap();
