@@ -124,7 +124,21 @@ func (t *target) consoleCalled(event *proto.RuntimeConsoleAPICalled) {
 		return
 	}
 	logged.Stack, logged.URL = stackOf(event.StackTrace)
+	logged.Stack = strings.TrimSpace(stackOfError(event.Args) + "\n" + logged.Stack)
 	t.context.record(t.tab, logged)
+}
+
+// stackOfError says where a logged error was thrown, which is seldom where it is logged.
+func stackOfError(args []*proto.RuntimeRemoteObject) string {
+	var lines []string
+	for _, value := range args {
+		for line := range strings.SplitSeq(value.Description, "\n") {
+			if value.Subtype == proto.RuntimeRemoteObjectSubtypeError && strings.HasPrefix(line, "    at ") && !strings.Contains(line, scriptURL) {
+				lines = append(lines, shorten(strings.TrimSpace(line)))
+			}
+		}
+	}
+	return strings.Join(lines[:min(len(lines), maxStackFrames/2)], "\n")
 }
 
 var formatSpecifier = regexp.MustCompile(`%[sdifoOc]`)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -66,6 +67,34 @@ func (r *Reader) awaitSourceTurn(ctx context.Context, u *url.URL) error {
 		return context.Cause(ctx)
 	}
 }
+
+// Markup is the top document as the server sent it. No request is made for it, so it is an error if the browser has not kept it.
+func (r *Reader) Markup(ctx context.Context) (string, error) {
+	active, err := r.context.windows.currentTab(ctx)
+	if err != nil {
+		return "", err
+	}
+	var ask proto.PageGetResourceContent
+	r.locked(func() { ask.FrameID, ask.URL = active.top.id, active.top.url })
+	ask.URL, _, _ = strings.Cut(ask.URL, "#")
+	kept, err := askPage[proto.PageGetResourceContentResult](ctx, active.target, ask)
+	if err != nil || kept.Base64Encoded {
+		return "", err
+	}
+	return r.context.redactor.Text(kept.Content), nil
+}
+
+// Subject names the element that a selector of the top document leads to, as a person would. It is "" if there is none.
+func (r *Reader) Subject(ctx context.Context, selector string) (string, error) {
+	top, err := r.context.topProbe(ctx)
+	if err != nil {
+		return "", err
+	}
+	return run[string](ctx, top, "subjectOf", selector)
+}
+
+// Printed redacts what the app's server has printed or answered.
+func (r *Reader) Printed(text string) string { return r.context.redactor.Printed(text) }
 
 // Coverage gives, for the address of each script of the active tab, its parts that have run since the last call and those in them that have not.
 func (r *Reader) Coverage(ctx context.Context) (map[string][]source.Range, error) {

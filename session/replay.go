@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -117,6 +116,8 @@ type replayRun struct {
 	// hasMetOwn is set once a page has shown a record of peruse's own, and sent is Session.ownWrites as it began.
 	hasMetOwn bool
 	sent      int64
+	// aims holds where the control of each pictured move was.
+	aims []*page.Box
 }
 
 func (r *replayRun) play(ctx context.Context) error {
@@ -129,6 +130,9 @@ func (r *replayRun) play(ctx context.Context) error {
 		if err == nil && move.IsLast && !r.isComplete() {
 			err = r.inspect(ctx, step)
 		}
+		if err == nil {
+			err = r.film(ctx, step)
+		}
 		if err != nil || r.isComplete() {
 			return err
 		}
@@ -138,7 +142,9 @@ func (r *replayRun) play(ctx context.Context) error {
 func (r *replayRun) isComplete() bool { return len(r.take.Raised) == len(r.script.Sought) }
 
 func (r *replayRun) replayStep(ctx context.Context, action page.Action) (check.Step, error) {
-	done, err := r.performInTurn(ctx, r.context.WithHandles(ctx, action), r.alone)
+	// What the server prints is then about this step, and no other worker's.
+	readsLog := r.session.options.ServerLog != nil && r.script.PictureName != "" && check.BlamesServer(r.script.Sought[0])
+	done, err := r.performInTurn(ctx, r.context.WithHandles(ctx, action), r.alone || readsLog)
 	setback, err := r.setbackIn(ctx, done, err)
 	if err = cmp.Or(err, r.unlessExpected(setback)); err != nil {
 		return check.Step{}, err
@@ -156,15 +162,8 @@ func (r *replayRun) replayStep(ctx context.Context, action page.Action) (check.S
 	take.Wrote = take.Wrote || action.Kind != page.Navigate && done.Page.Traces.Sent > done.Before.Traces.Sent
 	isWithheld := !r.script.Clean && !r.session.mode.replaysWrite && r.session.guard.LetsWrite() && done.Has(page.Event.IsHeld)
 	take.Withheld = take.Withheld || isWithheld
-	r.notice(r.session.inspector.Events(ctx, r.context, step))
-	if r.script.PictureName == "" || len(take.Pictures) == len(take.Done) {
-		return step, nil
-	}
-	picture, err := r.camera.saveAs(ctx, fmt.Sprintf("%s-%d.jpg", r.script.PictureName, len(take.Done)))
-	if picture != "" {
-		take.Pictures = append(take.Pictures, picture)
-	}
-	return step, err
+	r.notice(ctx, r.session.inspector.Events(ctx, r.context, step))
+	return step, nil
 }
 
 // performInTurn is perform, beside the other workers or while they wait.
@@ -175,6 +174,10 @@ func (w *worker) performInTurn(ctx context.Context, action page.Action, alone bo
 	}
 	turn.Lock()
 	defer turn.Unlock()
+	if log := w.session.options.ServerLog; log != nil {
+		since := log()
+		defer func() { w.printed = since() }()
+	}
 	return w.perform(ctx, action)
 }
 
@@ -182,14 +185,14 @@ func (w *worker) performInTurn(ctx context.Context, action page.Action, alone bo
 func (r *replayRun) inspect(ctx context.Context, step check.Step) error {
 	step.Seeking = slices.DeleteFunc(slices.Clone(r.script.Sought), func(sought journal.Finding) bool { return r.take.Raised[sought.ID] != 0 })
 	found, broken := r.session.inspector.Seek(ctx, r.context, step)
-	r.notice(found)
+	r.notice(ctx, found)
 	if len(broken) > 0 {
 		r.take.Broken = broken[0].String()
 	}
 	return context.Cause(ctx)
 }
 
-func (r *replayRun) notice(suspicions []check.Suspicion) {
+func (r *replayRun) notice(ctx context.Context, suspicions []check.Suspicion) {
 	for _, suspicion := range suspicions {
 		id := suspicion.ID
 		if suspicion.Doubted {
@@ -205,6 +208,10 @@ func (r *replayRun) notice(suspicions []check.Suspicion) {
 				r.wasQueued = true
 			default:
 				r.take.Raised[id] = len(r.take.Done)
+				if r.script.PictureName != "" && id == r.script.Sought[0].ID {
+					r.session.inspector.Explain(ctx, r.context, r.checked, &suspicion, r.printed)
+					r.take.Account = new(suspicion.Account(sought))
+				}
 			}
 		}
 	}

@@ -144,7 +144,7 @@ func (w *worker) inspect(ctx context.Context, step check.Step, choice plan.Choic
 	case choice.Only != "":
 		suspicions = slices.DeleteFunc(suspicions, func(s check.Suspicion) bool { return s.Kind != choice.Only })
 	case choice.Permit != nil:
-		w.raised = forFlow(suspicions, step)
+		w.raised = forFlow(w.explained(ctx, suspicions), step)
 		return nil
 	case s.flows != nil && s.flows.Concerns(step.Operated, step.Page.URL, step.Events):
 		return nil
@@ -162,6 +162,16 @@ func (w *worker) inspect(ctx context.Context, step check.Step, choice plan.Choic
 	}
 	if s.mode.leader == recheckerLeads {
 		suspicions = slices.DeleteFunc(suspicions, func(suspicion check.Suspicion) bool { return s.options.Baseline.IsAside(suspicion.ID) })
+	}
+	return w.explained(ctx, suspicions)
+}
+
+// explained leads those of the latest step's suspicions that are new to their causes.
+func (w *worker) explained(ctx context.Context, suspicions []check.Suspicion) []check.Suspicion {
+	for i := range suspicions {
+		if !w.session.prover.Knows(suspicions[i].ID) {
+			w.session.inspector.Explain(ctx, w.context, w.checked, &suspicions[i], w.printed)
+		}
 	}
 	return suspicions
 }

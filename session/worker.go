@@ -19,6 +19,8 @@ import (
 // worker is one browser context at work. A scan has several, and each replay
 // has one of its own. One goroutine uses it at a time.
 type worker struct {
+	// printed is what the server printed during the latest step.
+	printed string
 	session *Session
 	// number is 0 for the worker that opened the start page.
 	number  int

@@ -2,7 +2,7 @@
 // server reports inside a successful one. Only bodies that the page reads are seen.
 
 import { standInMark } from "./page_answers.js";
-import { intercept, overhear, sliceText } from "./page_builtins.js";
+import { intercept, interceptGetter, overhear, sliceText } from "./page_builtins.js";
 
 export function watchQueries() {
   const longestBody = 2e6;
@@ -20,14 +20,15 @@ export function watchQueries() {
   /**
    * @param {string} url
    * @param {unknown} body as text, or parsed
+   * @param {boolean} [hasFailed]
    */
-  function look(url, body) {
+  function look(url, body, hasFailed) {
     try {
       const isText = typeof body === "string";
       // It is copied now, since the page may sort its data in place.
       const text = isText ? body : stringify(body);
       if (text.length < longestBody / 4) dispatchEvent(new Signal("peruse:reply", { detail: `${url} ${text}` }));
-      if (isText && (body.length > longestBody || !body.includes('"errors"'))) return;
+      if (hasFailed || isText && (body.length > longestBody || !body.includes('"errors"'))) return;
       const parsed = isText ? parse(body) : body;
       for (const answer of Array.isArray(parsed) ? parsed.slice(0, 20) : [parsed]) {
         const error = answer?.errors?.[0];
@@ -47,8 +48,32 @@ export function watchQueries() {
     }
   }
 
+  const { clone, text: readText } = Response.prototype;
+  const statusOf = /** @type {Function} */ (Reflect.getOwnPropertyDescriptor(Response.prototype, "status")?.get);
+  const copied = new WeakSet();
+  /**
+   * A page that learns of a server's error seldom reads what came with it, so a copy is read.
+   * @param {Response} response
+   */
+  async function copyFailure(response) {
+    try {
+      if (apply(statusOf, response, []) < 500 || copied.has(response)) return;
+      copied.add(response);
+      look(response.url, await apply(readText, apply(clone, response, []), []), true);
+    } catch {
+      // The page has taken the body.
+    }
+  }
+  for (const name of ["ok", "status"]) {
+    interceptGetter(Response.prototype, name, (get, self) => {
+      copyFailure(/** @type {Response} */ (self));
+      return apply(get, self, []);
+    });
+  }
+
   for (const method of ["json", "text"]) {
     intercept(Response.prototype, method, async (read, self, args) => {
+      copyFailure(/** @type {Response} */ (self));
       const body = await apply(read, self, args);
       const response = /** @type {Response} */ (self);
       if (isSuccess(response)) look(response.url, body);
@@ -58,7 +83,8 @@ export function watchQueries() {
   /** @this {XMLHttpRequest} */
   function loaded() {
     const type = this.responseType;
-    if (isSuccess(this) && (type === "" || type === "text" || type === "json")) look(this.responseURL, this.response);
+    const hasFailed = this.status >= 500;
+    if ((hasFailed || isSuccess(this)) && (type === "" || type === "text" || type === "json")) look(this.responseURL, this.response, hasFailed);
   }
   overhear(XMLHttpRequest.prototype, "send", (request) => apply(listen, request, ["load", loaded]));
 }

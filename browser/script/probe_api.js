@@ -28,6 +28,7 @@ import { readReplies } from "./probe_replies.js";
 import { enterSecret, heldText, mask, shownText, unmask } from "./probe_secrets.js";
 import { awaitChange, runLateTimer, settle } from "./probe_settle.js";
 import { matchSelector, readStorage, storeItems } from "./probe_storage.js";
+import { subjectOf } from "./probe_subject.js";
 import { scrollOnward } from "./probe_tour.js";
 import { translate } from "./probe_translate.js";
 import { readWords } from "./probe_words.js";
@@ -38,7 +39,7 @@ export function exportProbe() {
     aim, release, coverOfFrame, reach, findBarriers,
     setPicker, selectContent, focusControl, readBack, optionsOf, focusSegment, isPickerOpen, readCalendar, scrollOptions,
     chooseOption, attachSample, dropSample, giveSample, scrollPane, scrollOnward,
-    examine, stillness, isSelector, handleOf,
+    examine, stillness, isSelector, handleOf, subjectOf,
     runAxe, suspectTraps, pickSuspect, readFocus, focusSuspect, focusStop,
     focusLastStop, focusOpener, hoverPoints, dropFocus, endAnimations, exitsOf,
     storeItems, readStorage, matchSelector, enterSecret, labelledTexts, shownText, heldText, mask, unmask,

@@ -27,6 +27,15 @@ func withApp(ctx context.Context, given *config.Settings, run func() error) erro
 	if err != nil {
 		return err
 	}
+	if name := settings.ServerLogFile; name != "" {
+		runApp := run
+		run = func() (err error) { // the app may make the file as it starts
+			if given.ServerLog, err = devserver.FollowFile(name); err != nil {
+				return err
+			}
+			return runApp()
+		}
+	}
 	if settings.Wait == 0 {
 		return run()
 	}
@@ -53,7 +62,7 @@ func withApp(ctx context.Context, given *config.Settings, run func() error) erro
 			defer beginWait(ctx, "Stopping the app").end()
 			process.Stop()
 		}()
-		given.AppHasEnded = func() bool { return process.Died() != nil }
+		given.AppHasEnded, given.ServerLog = func() bool { return process.Died() != nil }, process.Log
 	}
 	waiting := beginWait(ctx, "Waiting for "+app.Host+" to answer")
 	err = devserver.Wait(ctx, appAt(app, settings), settings.Wait, process)

@@ -42,6 +42,9 @@ func (f *flow) try(e experiment) trial {
 		if isAnswered {
 			seen.question = ""
 		}
+		if len(f.routes) > 0 && seen.Cause == (journal.Cause{}) {
+			seen.Cause.Call = f.routes[len(f.routes)-1]
+		}
 		seen.Experiment.Form, seen.Experiment.Name = f.kind.key, e.name
 		if !isMeant && f.err == nil && !slices.ContainsFunc(faults, seen.isLike) {
 			faults = append(faults, seen)

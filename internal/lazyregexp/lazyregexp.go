@@ -75,3 +75,6 @@ func (r *Regexp) SubexpNames() []string { return r.compiled().SubexpNames() }
 
 // String is [regexp.Regexp.String].
 func (r *Regexp) String() string { return r.compiled().String() }
+
+// SubexpIndex is [regexp.Regexp.SubexpIndex].
+func (r *Regexp) SubexpIndex(name string) int { return r.compiled().SubexpIndex(name) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/peruse/peruse/session/check"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -42,6 +43,7 @@ type inquiry struct {
 	best    route
 	replays journal.Replays
 	film    []string
+	account *journal.Account
 	doubt   string
 	// cutPatiently is set once the route has been shortened as that of a flaky finding.
 	cutPatiently bool
@@ -79,14 +81,16 @@ func (q *inquiry) confirm(ctx context.Context, play player) error {
 		tries = append(slices.Clip(tries), q.ways.told, append(slices.Clip(q.ways.told), waiting(q.finding.URL)))
 	}
 	misses := map[string]int{}
-	for _, way := range tries {
-		raising, take, err := play(ctx, q, way, false)
+	for i, way := range tries {
+		// One action is as short as steps get, and a run may end before it is replayed again.
+		raising, take, err := play(ctx, q, way, i == 0 && len(way) <= 2 && !q.canWait())
 		if err != nil {
 			return err
 		}
 		if raising != nil {
 			q.best, q.wrote, q.replays, q.phase = raising, take.Wrote,
 				journal.Replays{Hits: 1, Tries: 1 + max(misses[way.key()], misses[raising.key()])}, shrinking
+			q.keepFilm(take)
 			return nil
 		}
 		q.withheld, q.broken = q.withheld || take.Withheld, cmp.Or(q.broken, take.Broken)
@@ -117,7 +121,7 @@ func (t Result) obstacle() string {
 func (q *inquiry) repeat(ctx context.Context, play player) error {
 	const mostVoid = 2
 	for void := 0; q.replays.Tries < q.wantedReplays(); {
-		wantsFilm := q.film == nil && q.finding.Severity != journal.Info && len(q.best) > 1
+		wantsFilm := q.film == nil && q.finding.Severity != journal.Info
 		raising, take, err := play(ctx, q, q.best, wantsFilm)
 		if err != nil {
 			return err
@@ -143,12 +147,17 @@ func (q *inquiry) repeat(ctx context.Context, play player) error {
 			continue
 		}
 		q.replays.Hits++
-		if len(take.Pictures) >= len(q.best) && take.Missed == "" {
-			q.film = take.Pictures[:len(q.best)]
-		}
+		q.keepFilm(take)
 	}
 	q.phase = closed
 	return nil
+}
+
+// keepFilm takes the pictures of a replay that has raised the finding, if they show the best route.
+func (q *inquiry) keepFilm(take Result) {
+	if len(take.Pictures) == len(q.best) && take.Missed == "" {
+		q.film, q.account = take.Pictures, take.Account
+	}
 }
 
 // canWait reports whether the finding can wait for spare time. An app may
@@ -201,6 +210,12 @@ func (q *inquiry) trial() journal.Trial {
 	if q.best != nil {
 		trial.Replays, trial.Actions, trial.Film, trial.Writes, trial.Doubt = q.replays, q.best.actions(), q.film, q.wrote, ""
 	}
+	if q.film != nil {
+		trial.Account = q.account
+	}
+	finding := q.finding
+	finding.Apply(trial)
+	trial.Title = check.Title(finding)
 	return trial
 }
 

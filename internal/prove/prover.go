@@ -130,7 +130,7 @@ func (p *Prover) Adopt(finding journal.Finding) error {
 	if c := p.causes[finding.ID]; c != nil && !c.idle || c != nil && c.recorded {
 		return nil
 	}
-	finding.Places = []string{finding.URL}
+	finding.Places, finding.Message, finding.Title = []string{finding.URL}, finding.Words(), check.Title(finding)
 	p.causes[finding.ID] = &cause{
 		inquiry: &inquiry{finding: finding, phase: closed}, places: finding.Places, occasions: maxOccasions, recorded: true,
 	}
@@ -140,7 +140,7 @@ func (p *Prover) Adopt(finding journal.Finding) error {
 func newInquiry(suspicion check.Suspicion, ways Ways) *inquiry {
 	q := &inquiry{finding: suspicion.Finding, needsProof: suspicion.NeedsProof,
 		needsRepeat: suspicion.NeedsRepeat, disturbs: suspicion.Disturbs, ways: ways, doubt: notReplayed}
-	q.doubted = suspicion.Doubted
+	q.doubted, q.finding.Message = suspicion.Doubted, q.finding.Words()
 	q.finding.SetActions(ways.told.actions())
 	return q
 }
@@ -278,7 +278,9 @@ func (p *Prover) play(ctx context.Context, q *inquiry, way route, film bool) (ro
 		p.mu.Lock()
 		p.pace = (3*p.pace + time.Since(began)/time.Duration(len(way)+1)) / 4
 		for _, other := range script.Sought[1:] {
-			p.spare[[2]string{other.ID, key}] = take
+			theirs := take
+			theirs.Pictures, theirs.Account = nil, nil
+			p.spare[[2]string{other.ID, key}] = theirs
 		}
 		p.mu.Unlock()
 	}

@@ -16,7 +16,7 @@ type Script struct {
 	Actions []page.Action
 	// Sought are the findings to look for.
 	Sought []journal.Finding
-	// Film, if set, begins the file names of a picture after each action.
+	// PictureName, if set, begins the file names of a picture after each action. It also asks for an Account.
 	PictureName string
 	// Clean asks for the app's data to be reset first.
 	Clean bool
@@ -41,7 +41,12 @@ type Result struct {
 	Wrote, Withheld bool
 	// Pictures has a picture for each move, if the script asked for them.
 	Pictures []string
+	// Account is how the first of the findings showed, if the script asked for pictures.
+	Account *journal.Account
 }
+
+// Actions are those of the moves that were made.
+func (t Result) Actions() []page.Action { return route(t.Done).actions() }
 
 // Replayer replays a script in a fresh context.
 type Replayer func(context.Context, Script) (Result, error)

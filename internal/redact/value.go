@@ -23,7 +23,7 @@ func Value[T any](r *Redactor, v T) T {
 // secret that happens to equal one, such as "password" or "e2", must not change it.
 func isIdentifier(field reflect.StructField) bool {
 	switch field.Name {
-	case "ID", "Finding", "Kind", "Type", "Role", "Rule", "State", "Shape", "Source", "Document", "Planner", "Strategy",
+	case "ID", "BundleID", "Finding", "Kind", "Type", "Role", "Rule", "State", "Shape", "Source", "Document", "Planner", "Strategy",
 		"Command", "Method", "Resource", "Screenshot", "Film", "Animation", "Dir", "Slug", "Reports", "Verdict":
 		return field.Type == reflect.TypeFor[string]() || field.Type == reflect.TypeFor[[]string]()
 	}

@@ -31,7 +31,7 @@ func strayAnchor(step Step, link browser.Reference) Suspicion {
 	}
 	return step.guessAbout(link.Suspect, journal.Finding{
 		ID: journal.IDOf("dead-control", "anchor", gist(link.Target)), Kind: "dead-control", Severity: severity,
-		Title:    "Dead link: #" + link.Target + " is not on the page",
+		Title:    deadLinkLead + "#" + link.Target + " is not on the page",
 		Evidence: fmt.Sprintf("%s leads to #%s, and no element has that id.", link.Element, link.Target),
 		Symptom:  &journal.Symptom{Kind: journal.Shows, Property: "href", Text: "#" + link.Target},
 	})

@@ -113,7 +113,7 @@ func aboutFlaw(step Step, flaw page.Flaw, severity journal.Severity) Suspicion {
 	if box.Width > 0 && box.X >= 0 && box.Y >= 0 && box.X < float64(window.Width) && box.Y < float64(window.Height) {
 		finding.Box = &box
 	}
-	return Suspicion{Finding: finding, OnLoad: step.Loaded, NeedsProof: flaw.Suspected, Disturbs: flaw.Suspected}
+	return Suspicion{Finding: finding, OnLoad: step.Loaded, NeedsProof: flaw.Suspected, Disturbs: flaw.Suspected, selector: flaw.Selector}
 }
 
 func symptomOfRule(rule string) journal.SymptomKind {

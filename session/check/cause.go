@@ -76,7 +76,7 @@ func (s Step) fold(suspicions []Suspicion, lost loss, effects ...Suspicion) []Su
 			cause.Severity = effect.Severity
 		}
 		if effect.Severity != journal.Info {
-			cause.Evidence += "\nSeen with it: " + effect.Title
+			cause.Evidence += "\n" + seenWithLead + effect.Title
 		}
 	}
 	return suspicions

@@ -38,7 +38,7 @@ func consoleError(step Step, event page.Event, trace tracer) journal.Finding {
 		crash, _, _ = strings.Cut(crash, " The above error")
 		return journal.Finding{
 			ID: journal.IDOf("console", errorGist(crash)), Kind: "console", Severity: journal.Major,
-			Title: "Console error: " + headline(crash), Evidence: withStack(event.Text, trace(event.Stack).stack),
+			Title: consoleErrorLead + headline(crash), Evidence: withStack(event.Text, trace(event).stack),
 			Symptom: &journal.Symptom{Kind: journal.Logs, Text: bareMessage(crash)},
 		}
 	}
@@ -48,7 +48,7 @@ func consoleError(step Step, event page.Event, trace tracer) journal.Finding {
 	}
 	return journal.Finding{
 		ID: journal.IDOf("console", gist(event.Text)), Kind: "console", Severity: severity,
-		Title: "Console error: " + headline(event.Text), Evidence: withStack(event.Text, trace(event.Stack).stack),
+		Title: consoleErrorLead + headline(event.Text), Evidence: withStack(event.Text, trace(event).stack),
 		Symptom: &journal.Symptom{Kind: journal.Logs, Text: bareMessage(event.Text)},
 	}
 }

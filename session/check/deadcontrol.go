@@ -96,7 +96,7 @@ func deadControl(step Step, control page.Control, still browser.Stillness) []Sus
 	}
 	name := step.nameOf(still.Suspect)
 	finding := journal.Finding{
-		ID: controlID(control, still.Suspect), Kind: "dead-control", Severity: severity, Title: "Nothing happens on a click on " + name,
+		ID: controlID(control, still.Suspect), Kind: "dead-control", Severity: severity, Title: deadControlLead + name,
 		Evidence: "A click on " + still.Element + " changes nothing on the page, sends no request and stores nothing. " + why,
 		Symptom:  &journal.Symptom{Kind: journal.DoesNothing},
 	}

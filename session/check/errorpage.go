@@ -85,7 +85,7 @@ func shownError(step Step, sign, quote string) Suspicion {
 	page := step.Page
 	return step.guess(journal.Finding{
 		ID: journal.IDOf("http", "error page", endpointOf(page.URL)), Kind: "http", Severity: journal.Major,
-		Title:    "Error page at " + pathOf(page.URL) + ": " + sign,
+		Title:    errorPageLead + pathOf(page.URL) + ": " + sign,
 		Evidence: page.URL + " answered " + strconv.Itoa(page.Status) + " and shows:\n" + quote,
 		Symptom:  &journal.Symptom{Kind: journal.Shows, Text: strings.TrimSuffix(sign, "…")},
 	})
@@ -99,7 +99,7 @@ func missingPage(step Step, heading string) Suspicion {
 	}
 	suspicion := step.guess(journal.Finding{
 		ID: deadLinkID(link), Kind: "http", Severity: journal.Major,
-		Title: "Dead link: " + shownPath(link), Evidence: link + " leads to a page that says " + strconv.Quote(heading),
+		Title: deadLinkLead + shownPath(link), Evidence: link + " leads to a page that says " + strconv.Quote(heading),
 		Symptom: &journal.Symptom{Kind: journal.Shows, Text: heading},
 	})
 	suspicion.OnLoad = false

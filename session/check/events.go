@@ -44,8 +44,8 @@ func (p *Pass) doubtedEvents() []Suspicion {
 	return apart.found
 }
 
-// tracer follows a stack back to its sources.
-type tracer func(stack string) trace
+// tracer follows an event's stack back to its sources.
+type tracer func(page.Event) trace
 
 // onEvent makes a Check.Event that words the events of one kind.
 func onEvent(kind page.EventKind, judge func(Step, page.Event, tracer) journal.Finding) func(*Pass, page.Event) {
@@ -124,9 +124,9 @@ func (i *Inspector) capPerStack(step Step, suspicions []Suspicion) []Suspicion {
 	})
 }
 
-func (p *Pass) trace(stack string) trace {
+func (p *Pass) trace(event page.Event) trace {
 	if p.tab == nil {
-		return trace{stack: stack}
+		return trace{stack: event.Stack}
 	}
-	return p.inspector.sources.trace(p.ctx, &p.tab.Reader, stack)
+	return p.inspector.sources.trace(p.ctx, &p.tab.Reader, event)
 }

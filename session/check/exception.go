@@ -38,13 +38,18 @@ func exception(step Step, event page.Event, trace tracer) journal.Finding {
 	case step.has(func(e page.Event) bool { return mentions(event.Text, e) && step.accountsFor(e) }):
 		return step.excuse(event, "folded into the failed request that it is about")
 	}
-	traced := trace(event.Stack)
-	return journal.Finding{
+	traced := trace(event)
+	finding := journal.Finding{
 		ID:   journal.IDOf("exception", errorGist(withoutValue(event.Text, traced.lead)), thrower(event, traced)),
 		Kind: "exception", Severity: journal.Major,
 		Title: headline(event.Text), Evidence: withStack(event.Text, traced.stack),
 		Symptom: &journal.Symptom{Kind: journal.Throws, Text: bareMessage(event.Text)},
 	}
+	// A bundle's map leads to the id that the exception has on a dev server, which serves each file by itself.
+	if id := journal.IDOf("exception", errorGist(withoutValue(traced.message, traced.lead)), traced.place); traced.place != "" && id != finding.ID {
+		finding.ID, finding.BundleID = id, finding.ID
+	}
+	return finding
 }
 
 var (

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/peruse/peruse/page"
 )
 
 // builtApp serves one script under any name, and its map.
@@ -24,7 +26,7 @@ func FuzzTrace(f *testing.F) {
 	f.Add(stack, "const sum = '🙂'.total", `{"version":3,"sections":[{"offset":{"line":0,"column":2},"map":`+plain+`}]}`)
 	f.Add(stack, "null.total", `{"version":3,"sections":[{"offset":{"line":0,"column":0},"url":"b.js.map"}]}`)
 	f.Fuzz(func(t *testing.T, stack, script, sourceMap string) {
-		traced := new(sources).trace(t.Context(), builtApp{script, sourceMap}, stack)
+		traced := new(sources).trace(t.Context(), builtApp{script, sourceMap}, page.Event{Text: "TypeError: e.x is not a function", Stack: stack})
 		if strings.Count(traced.stack, "\n") != strings.Count(stack, "\n") {
 			t.Errorf("the frames are now:\n%s", traced.stack)
 		}

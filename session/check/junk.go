@@ -57,6 +57,7 @@ func junk(step Step, seen browser.Examination, wasTyped func(line, token string)
 			Title:    fmt.Sprintf("The page shows %s: %q", kind, strings.TrimPrefix(each.Caption+": "+each.Text, ": ")),
 			Evidence: fmt.Sprintf("%s reads %q.", each.Element, each.Text),
 			Symptom:  &journal.Symptom{Kind: journal.Shows, Text: token, Property: each.Property},
+			Cause:    journal.Cause{Value: &journal.Value{Label: each.Caption, Text: each.Text}},
 		}
 		switch each.Property {
 		case "title":

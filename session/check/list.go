@@ -95,7 +95,7 @@ func shownOn(p *page.Page) func(string) bool {
 func (p *Pass) reportList(list page.List, cause string, r Report) {
 	r.Cause = []string{screenOf(p.Page.URL), cause}
 	r.Box = cmp.Or(r.Box, boxInView(list, p.Page))
-	r.Evidence += p.originOf(list, r)
+	p.addOrigin(list, &r)
 	p.Report(r)
 }
 

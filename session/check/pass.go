@@ -39,13 +39,16 @@ type Report struct {
 	// Symptom, if set, is what an exported test asserts to be gone, and Box what the picture marks.
 	Symptom *journal.Symptom
 	Box     *page.Box
+
+	// call is the request that brought a list, if any.
+	call string
 }
 
 // Report suspects a fault. It becomes a finding only if every replay raises it again.
 func (p *Pass) Report(r Report) {
 	suspicion := p.guess(journal.Finding{
 		ID: journal.IDOf(p.check.Kind, r.Cause...), Kind: p.check.Kind, Severity: cmp.Or(r.Severity, journal.Minor),
-		Title: r.Title, Evidence: r.Evidence, Symptom: r.Symptom, Box: r.Box,
+		Title: r.Title, Evidence: r.Evidence, Symptom: r.Symptom, Box: r.Box, Cause: journal.Cause{Call: r.call},
 	})
 	suspicion.URL = cmp.Or(r.URL, suspicion.URL)
 	suspicion.Compares = p.check.Remembers

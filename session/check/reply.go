@@ -95,25 +95,27 @@ func (r reply) mirrors(list page.List) bool {
 	})
 }
 
-// originOf gives a line of evidence that says whether the page or the server is at fault, or "" if the replies do not tell.
-func (p *Pass) originOf(list page.List, r Report) string {
+// addOrigin names the call that brought a list, and says whether the page or the server is at fault, as far as the replies tell.
+func (p *Pass) addOrigin(list page.List, r *Report) {
 	replies := p.replies()
 	i := slices.IndexFunc(replies, func(each reply) bool { return each.holds(list) })
 	if i < 0 {
-		return ""
+		return
 	}
 	from := replies[i]
+	r.call = p.callTo(from.url)
 	isSo := from.mirrors(list) && slices.Contains(pathsOf(p.lastAction().Reads), pathOf(from.url))
 	if p.check.Kind == "number" {
 		if r.Symptom == nil || !hasCurrency(r.Symptom.Text) { // a count may be in any answer by chance
-			return ""
+			return
 		}
 		shown, _, _ := amountOf(r.Symptom.Text)
 		isSo = slices.ContainsFunc(from.numbers, func(n float64) bool { return n == shown || n == math.Round(shown*100) })
 	}
 	call := shownPath(from.url)
 	if isSo {
-		return "\nThe page shows what " + call + " answered: the fault is in the server, or in that request."
+		r.Evidence += "\nThe page shows what " + call + " answered: the fault is in the server, or in that request."
+	} else {
+		r.Evidence += "\nThe fault is in the page, which has made this of the answer to " + call + "."
 	}
-	return "\nThe fault is in the page, which has made this of the answer to " + call + "."
 }

@@ -97,7 +97,7 @@ func httpError(step Step, event page.Event) journal.Finding {
 	case event.ThirdParty:
 		finding.Severity = journal.Info
 	case noun == "page":
-		finding.Severity, finding.Title = journal.Major, "Dead link: "+where
+		finding.Severity, finding.Title = journal.Major, deadLinkLead+where
 	case noun == "API call":
 		finding.Title = fmt.Sprintf("API call answers %d: %s %s", event.Status, event.Method, where)
 		if probe.MatchString(where) {

@@ -36,7 +36,12 @@ type Suspicion struct {
 	breaks loss
 	// stack is that of its event, if any.
 	stack string
+	// selector is that of its element, where no Symptom has it.
+	selector string
 }
+
+// The starts of the lines of evidence that tell of other faults.
+const alsoLead, seenWithLead = "Also: ", "Seen with it: "
 
 // guess is a heuristic's suspicion about the step's page.
 func (s Step) guess(finding journal.Finding) Suspicion {
@@ -93,7 +98,7 @@ func (s Step) firstOfEach(suspicions []Suspicion, groupOf func(Suspicion) string
 		s.drop(suspicion.Title, "folded into "+firsts[i].ID)
 		others[group]++
 		if others[group] <= maxListed && suspicion.Element != "" {
-			firsts[i].Evidence += "\nAlso: " + suspicion.Element
+			firsts[i].Evidence += "\n" + alsoLead + suspicion.Element
 		}
 	}
 	return firsts

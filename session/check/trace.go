@@ -11,6 +11,7 @@ import (
 	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/internal/lazyregexp"
 	"github.com/peruse/peruse/internal/source"
+	"github.com/peruse/peruse/page"
 )
 
 // frame is a line of a stack. Lines and columns count from 1.
@@ -41,24 +42,33 @@ type trace struct {
 	code string
 	// lead is the fixed start of a message to which the code there adds a value, or "".
 	lead string
+	// place and message are the top frame's and the error's as they are where the code runs as it was written. Both need a map.
+	place, message string
 }
 
-func (s *sources) trace(ctx context.Context, reader source.Reader, stack string) trace {
+func (s *sources) trace(ctx context.Context, reader source.Reader, event page.Event) trace {
 	var traced trace
-	lines := strings.Split(stack, "\n")
+	lines := strings.Split(event.Stack, "\n")
 	for i, line := range lines {
 		at, ok := parseFrame(line)
 		if file, _, _ := strings.Cut(at.file, "?"); !ok || !strings.HasPrefix(file, "http") || !scriptFile.MatchString(file) {
 			continue
 		}
 		source := s.script(ctx, reader, at.file)
-		original, code := source.original(at)
+		original, written := source.original(at)
 		if original != at {
 			lines[i] = fmt.Sprintf("at %s (%s:%d:%d)", cmp.Or(at.function, anonymous), original.file, original.line, original.column)
 		}
-		if i == 0 {
-			traced.minified, traced.code = source.isMinified(at), cmp.Or(code, source.codeAt(at))
-			traced.lead = source.leadAt(at)
+		if i > 0 {
+			continue
+		}
+		traced.minified, traced.code, traced.lead = source.isMinified(at), source.codeAt(at), source.leadAt(at)
+		if text := lineOf(written, original.line); text != "" {
+			traced.code = baseName(original.file) + " " + compact(text)
+			traced.place, traced.message = traced.code, source.unminified(at, event.Text)
+			if function := source.functionAt(at); function != anonymous && !isMinifiedName(function) {
+				traced.place = function + " " + baseName(original.file)
+			}
 		}
 	}
 	traced.stack = strings.Join(lines, "\n")
@@ -68,10 +78,10 @@ func (s *sources) trace(ctx context.Context, reader source.Reader, stack string)
 // buildRoot matches what bundlers put before a source's path in the project.
 var buildRoot = lazyregexp.New(`^(webpack://[^/]*/|turbopack:///\[project\]/|https?://[^/]+/)(\.{1,2}/)*`)
 
-// original follows the map. It also gives the line that it leads to, where the map holds that.
-func (s *script) original(at frame) (_ frame, code string) {
+// original follows the map. It also gives the lines of the file that it leads to, where the map holds those.
+func (s *script) original(at frame) (_ frame, lines []string) {
 	if s.Map == nil {
-		return at, ""
+		return at, nil
 	}
 	// The library does not check a map's indexes, and the map is the app's.
 	mapped := at
@@ -79,12 +89,10 @@ func (s *script) original(at frame) (_ frame, code string) {
 		defer func() { _ = recover() }()
 		if file, _, line, column, ok := s.Map.Source(at.line, at.column-1); ok && file != "" {
 			mapped = frame{at.function, inert.Printable(buildRoot.ReplaceAllString(file, "")), line, column + 1}
-			if text := lineOf(strings.Split(s.Map.SourceContent(file), "\n"), line); text != "" {
-				code = baseName(file) + " " + compact(text)
-			}
+			lines = strings.Split(s.Map.SourceContent(file), "\n")
 		}
 	}()
-	return mapped, code
+	return mapped, lines
 }
 
 func lineOf(lines []string, number int) string {

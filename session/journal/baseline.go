@@ -23,6 +23,7 @@ type Known struct {
 	Kind     string   `json:"kind"`
 	Severity Severity `json:"severity"`
 	Title    string   `json:"title"`
+	Message  string   `json:"message,omitempty"`
 	URL      string   `json:"url"`
 	// Aside is set for one that the run was not asked to replay.
 	Aside bool `json:"aside,omitempty"`
@@ -30,7 +31,7 @@ type Known struct {
 
 // Known is the finding as a baseline holds it.
 func (f *Finding) Known() Known {
-	return Known{ID: f.ID, Kind: f.Kind, Severity: f.Severity, Title: f.Title, URL: f.URL}
+	return Known{ID: f.ID, Kind: f.Kind, Severity: f.Severity, Title: f.Title, Message: f.Message, URL: f.URL}
 }
 
 // Novelty says how a finding stands to the baseline. It is empty without one.
@@ -79,7 +80,7 @@ func (r *Run) Rechecks() []Recheck {
 	var rechecks []Recheck
 	for _, known := range baseline.Findings {
 		if known.Aside || r.Start.Command != RecheckCommand &&
-			r.reasonToIgnore(Finding{ID: known.ID, Kind: known.Kind, Title: known.Title, Places: []string{known.URL}}) != "" {
+			r.reasonToIgnore(Finding{ID: known.ID, Kind: known.Kind, Title: known.Title, Message: known.Message, Places: []string{known.URL}}) != "" {
 			continue
 		}
 		recheck, made := r.rechecks[known.ID]

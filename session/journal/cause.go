@@ -1,6 +1,10 @@
 package journal
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/peruse/peruse/page"
+)
 
 // Cause holds what leads from a finding to the code at fault. Any of it may be unknown.
 type Cause struct {
@@ -34,6 +38,21 @@ func (s Source) String() string { return fmt.Sprintf("%s:%d", s.File, s.Line) }
 type Value struct {
 	Label string `json:"label,omitempty"`
 	Text  string `json:"text"`
-	// Field is where the answer to Cause.Call holds it, such as "items[2].price", if it does.
+	// Field is where the answer to Cause.Call holds it, such as "items[2].price" or InMarkup, if it does.
 	Field string `json:"field,omitempty"`
+}
+
+// InMarkup is the Field of a value that the server has written into the page.
+const InMarkup = "its HTML"
+
+// Account is how a finding showed in a replay of its shortened steps. Its fields replace those of the Finding.
+type Account struct {
+	Message    string    `json:"message"`
+	Evidence   string    `json:"evidence"`
+	Subject    string    `json:"subject,omitempty"`
+	Cause      Cause     `json:"cause,omitzero"`
+	Stakes     []Stake   `json:"stakes,omitempty"`
+	Screenshot string    `json:"screenshot"`
+	Box        *page.Box `json:"box,omitempty"`
+	Animation  string    `json:"animation,omitempty"`
 }

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -42,6 +43,8 @@ const (
 type Finding struct {
 	// ID is the same in every run that meets the same cause.
 	ID string `json:"id"`
+	// BundleID is what the ID of an exception in a bundle would be by the bundle's own names. An IgnoreRule may give either.
+	BundleID string `json:"bundle_id,omitempty"`
 	// Kind is exception, console, http, crash and so on.
 	Kind     string   `json:"kind"`
 	Severity Severity `json:"severity"`
@@ -97,6 +100,9 @@ type Finding struct {
 	// Personas are those of a focus group who met it. Steps, Step and Screenshot are the first one's.
 	Personas []string `json:"personas,omitempty"`
 }
+
+// Words is the fault in its check's own words.
+func (f *Finding) Words() string { return cmp.Or(f.Message, f.Title) }
 
 // BySeverity counts the findings of each severity.
 func BySeverity(findings []Finding) map[Severity]int {

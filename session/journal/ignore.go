@@ -11,7 +11,7 @@ import (
 type IgnoreRule struct {
 	ID   string `json:"id,omitempty"`
 	Kind string `json:"kind,omitempty"`
-	// Text is part of the title or the evidence, in any letter case.
+	// Text is part of the title, the message or the evidence, in any letter case.
 	Text string `json:"text,omitempty"`
 	// Path must fit every page on which the finding was seen; * stands for anything.
 	Path   string `json:"path,omitempty"`
@@ -21,11 +21,16 @@ type IgnoreRule struct {
 // MutedReason is the reason for ignoring a finding that was muted.
 const MutedReason = "muted in the live view"
 
-func (rule IgnoreRule) fits(finding Finding) bool {
+// wording is all that a rule's Text may be part of.
+func (f *Finding) wording() string { return f.Title + "\n" + f.Message + "\n" + f.Evidence }
+
+// fits also takes the wording with which the finding was first seen, which a replay may have replaced.
+func (rule IgnoreRule) fits(finding Finding, firstWording string) bool {
 	switch {
-	case rule.ID != "" && !strings.EqualFold(rule.ID, finding.ID), rule.Kind != "" && !strings.EqualFold(rule.Kind, finding.Kind):
+	case rule.ID != "" && !strings.EqualFold(rule.ID, finding.ID) && !strings.EqualFold(rule.ID, finding.BundleID),
+		rule.Kind != "" && !strings.EqualFold(rule.Kind, finding.Kind):
 		return false
-	case rule.Text != "" && !strings.Contains(strings.ToLower(finding.Title+"\n"+finding.Evidence), strings.ToLower(rule.Text)):
+	case rule.Text != "" && !strings.Contains(strings.ToLower(finding.wording()+"\n"+firstWording), strings.ToLower(rule.Text)):
 		return false
 	case rule.Path == "":
 		return rule.ID+rule.Kind+rule.Text != ""
@@ -36,7 +41,7 @@ func (rule IgnoreRule) fits(finding Finding) bool {
 
 func (r *Run) reasonToIgnore(finding Finding) string {
 	for _, rule := range r.Start.Ignore {
-		if rule.fits(finding) {
+		if rule.fits(finding, r.firstWordings[finding.ID]) {
 			return rule.Reason
 		}
 	}

@@ -1,6 +1,9 @@
 package journal
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // novelties sorts a run's findings, as they come, into those of the baseline and the rest.
 type novelties struct {
@@ -8,9 +11,11 @@ type novelties struct {
 	namesakes map[[2]string]*namesakes
 }
 
-// namesakes are errors of one kind and title. The function that throws may have
+// namesakes are errors of one kind and message. The function that throws may have
 // a new name, so each missing one of the baseline is paired with an unknown one.
 type namesakes struct{ missing, unknown []string }
+
+func (k Known) namesake() [2]string { return [2]string{k.Kind, cmp.Or(k.Message, k.Title)} }
 
 func newNovelties(baseline *Baseline) (n novelties) {
 	if baseline == nil {
@@ -24,13 +29,13 @@ func newNovelties(baseline *Baseline) (n novelties) {
 		}
 		alike := n.of(old)
 		alike.missing = append(alike.missing, old.ID)
-		n.namesakes[[2]string{old.Kind, old.Title}] = alike
+		n.namesakes[old.namesake()] = alike
 	}
 	return n
 }
 
 func (n novelties) of(finding Known) *namesakes {
-	if alike := n.namesakes[[2]string{finding.Kind, finding.Title}]; alike != nil {
+	if alike := n.namesakes[finding.namesake()]; alike != nil {
 		return alike
 	}
 	return &namesakes{}

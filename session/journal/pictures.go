@@ -38,6 +38,10 @@ func (r Record) MovePictures(move func(name string) string) Record {
 	case r.Trial != nil:
 		r.Trial = new(*r.Trial)
 		film(&r.Trial.Film)
+		if r.Trial.Account != nil {
+			r.Trial.Account = new(*r.Trial.Account)
+			moved(&r.Trial.Account.Screenshot, &r.Trial.Account.Animation)
+		}
 	case r.Check != nil:
 		r.Check = new(*r.Check)
 		moved(&r.Check.Screenshot)

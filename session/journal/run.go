@@ -64,6 +64,8 @@ type Run struct {
 	rechecks  map[string]Recheck
 	byID      map[string]int
 	novelties novelties
+	// firstWordings holds that of each finding before any trial of it.
+	firstWordings map[string]string
 }
 
 // Add folds one record into the run.
@@ -82,9 +84,9 @@ func (r *Run) Add(record Record) {
 		r.addStep(*record.Step)
 	case record.Finding != nil:
 		if r.byID == nil {
-			r.byID = map[string]int{}
+			r.byID, r.firstWordings = map[string]int{}, map[string]string{}
 		}
-		r.byID[record.Finding.ID] = len(r.findings)
+		r.byID[record.Finding.ID], r.firstWordings[record.Finding.ID] = len(r.findings), record.Finding.wording()
 		r.novelties.add(record.Finding.Known())
 		finding := *record.Finding
 		finding.Places = slices.Clone(finding.Places)

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/peruse/peruse/page"
@@ -23,6 +24,9 @@ type Trial struct {
 	Actions []page.Action `json:"actions,omitempty"`
 	Writes  bool          `json:"writes,omitempty"`
 	Film    []string      `json:"film,omitempty"`
+	// Title, if set, replaces the finding's, and Account goes with the Film.
+	Title   string   `json:"title,omitempty"`
+	Account *Account `json:"account,omitempty"`
 }
 
 // Apply brings the finding up to date with a trial of it.
@@ -30,7 +34,12 @@ func (f *Finding) Apply(trial Trial) {
 	f.Proof, f.Replays, f.Doubt = trial.Proof, trial.Replays, trial.Doubt
 	if len(trial.Actions) > 0 {
 		f.SetActions(trial.Actions)
-		f.Film, f.Writes = trial.Film, trial.Writes
+		f.Film, f.Writes, f.Animation = trial.Film, trial.Writes, ""
+	}
+	f.Title = cmp.Or(trial.Title, f.Title)
+	if a := trial.Account; a != nil {
+		f.Message, f.Evidence, f.Subject, f.Cause, f.Stakes = a.Message, a.Evidence, a.Subject, a.Cause, a.Stakes
+		f.Screenshot, f.Box, f.Animation = a.Screenshot, a.Box, a.Animation
 	}
 }
 

@@ -38,7 +38,7 @@ func (f *Finding) Join(other Finding) (replaced bool) {
 	}
 	// In a group only one member replays the steps in full, and films them.
 	if other.Proof == f.Proof && other.Replays.Hits > f.Replays.Hits && slices.Equal(other.Steps, f.Steps) && f.Film == nil {
-		f.Replays, f.Film = other.Replays, other.Film
+		f.Replays, f.Film, f.Animation = other.Replays, other.Film, other.Animation
 	}
 	if other.Severity.Rank() < f.Severity.Rank() {
 		f.Severity = other.Severity

@@ -30,7 +30,7 @@ func (a *attempt) learn(turn plan.Turn, known map[string]bool) bool {
 	finding, last := a.finding, turn.Last
 	for _, raised := range turn.Raised {
 		// A rebuild can give the function that throws another name.
-		if raised.ID == finding.ID || !known[raised.ID] && raised.Kind == finding.Kind && raised.Title == finding.Title {
+		if raised.ID == finding.ID || !known[raised.ID] && raised.Kind == finding.Kind && raised.Title == finding.Words() {
 			return true
 		}
 		if !known[raised.ID] && raised.Severity.Rank() <= journal.Major.Rank() {

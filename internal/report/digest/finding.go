@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/peruse/peruse/internal/inert"
@@ -137,9 +136,18 @@ func Markdown(finding journal.Finding) string {
 	if len(finding.Steps) > 0 {
 		blocks = append(blocks, "**Steps to reproduce**", inert.Numbered(finding.Steps, inert.Markdown))
 	}
-	blocks = append(blocks, "**What happened:** "+inert.Markdown(Happened(finding)))
-	if inert.Line(finding.Evidence) != "" {
-		blocks = append(blocks, "**Evidence**", inert.Block("text", finding.Evidence))
+	if consequence(finding) != "" { // else the title has said it
+		blocks = append(blocks, "**What happened:** "+inert.Markdown(Happened(finding)))
+	}
+	for _, lead := range withEvidence(finding) {
+		if lead.Text == "" {
+			blocks = append(blocks, "**"+lead.Label+"**")
+		} else {
+			blocks = append(blocks, "**"+lead.Label+":** "+inert.Code(lead.Text))
+		}
+		if lead.Block != "" {
+			blocks = append(blocks, inert.Block("text", lead.Block))
+		}
 	}
 	if finding.Element != "" {
 		blocks = append(blocks, "**Element:** "+inert.Code(finding.Element))
@@ -160,135 +168,12 @@ func Text(finding journal.Finding) string {
 	if len(finding.Steps) > 0 {
 		lines = append(lines, "", "Steps to reproduce:", inert.Numbered(finding.Steps, inert.Line))
 	}
-	if evidence := inert.Lines(finding.Evidence); evidence != nil {
-		lines = append(append(lines, "", "Evidence:"), evidence...)
+	for _, lead := range withEvidence(finding) {
+		lines = append(append(lines, "", inert.Line(lead.Label+": "+lead.Text)), inert.Lines(lead.Block)...)
 	}
 	lines = append(lines, "", inert.Line(Proof(finding)))
 	if len(finding.Places) > 0 {
 		lines = append(lines, "", "Seen on:", inert.Bullets(finding.Places, MaxPlaces, inert.Line))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Lead is one thing that leads from a finding to its cause.
-type Lead struct {
-	// Label is peruse's own word for it, such as "Source".
-	Label string
-	// Text is one line, and Block is lines to be shown as they are. Either may be empty.
-	Text, Block string
-}
-
-// Leads lists what is known of the finding's cause, the surest first.
-func Leads(finding journal.Finding) []Lead {
-	cause := finding.Cause
-	leads := []Lead{sourceLead(cause.Source), {Label: "Wrong value"}, {Label: "Came from", Text: cause.Call},
-		{Label: "The server printed", Block: cause.ServerLog}, {Label: "The server answered", Block: cause.Response}}
-	if value := cause.Value; value != nil {
-		leads[1].Text = strings.TrimPrefix(value.Label+": "+value.Text, ": ")
-		if value.Field != "" {
-			leads[2].Text += ", field " + value.Field
-		}
-	}
-	return slices.DeleteFunc(leads, func(lead Lead) bool { return cmp.Or(lead.Text, lead.Block) == "" })
-}
-
-// sourceLead numbers the lines, and marks the one at fault.
-func sourceLead(source *journal.Source) Lead {
-	if source == nil {
-		return Lead{}
-	}
-	lead := Lead{Label: "Source", Text: source.String()}
-	if source.Function != "" {
-		lead.Text += ", in " + source.Function
-	}
-	width := len(strconv.Itoa(source.First + len(source.Code) - 1))
-	lines := make([]string, len(source.Code))
-	for i, code := range source.Code {
-		mark := " "
-		if source.First+i == source.Line {
-			mark = ">"
-		}
-		lines[i] = strings.TrimRight(fmt.Sprintf("%s %*d | %s", mark, width, source.First+i, code), " ")
-	}
-	lead.Block = strings.Join(lines, "\n")
-	return lead
-}
-
-// Sections are a run's findings as reports set them out, each in the order of journal.ByHarm.
-type Sections struct {
-	// Bugs and Notes, which are of severity info, hold no accessibility finding.
-	Bugs, Notes []journal.Finding
-	Barriers    []Barrier
-}
-
-// Barrier is an accessibility rule, with the components that break it.
-type Barrier struct {
-	Rule string
-	// Title states the rule, and Severity is that of its worst finding.
-	Title      string
-	Severity   journal.Severity
-	Components []Component
-}
-
-// Component is one entry under a Barrier: like elements, wherever they show.
-type Component struct {
-	// Name is as a person would say it.
-	Name string
-	// Findings has at least one, the worst first, and Places the pages of them all.
-	Findings []journal.Finding
-	Places   []string
-}
-
-// SectionsOf sorts the findings of a run into sections.
-func SectionsOf(run *journal.Run) Sections {
-	bugs, notes := Findings(run)
-	return Sections{
-		Barriers: Barriers(slices.Concat(bugs, notes)),
-		Bugs:     slices.DeleteFunc(bugs, IsAccessibility), Notes: slices.DeleteFunc(notes, IsAccessibility),
-	}
-}
-
-// Worst gives the three bugs that a first screen names. Minor accessibility findings are never among them.
-func Worst(run *journal.Run) []journal.Finding {
-	const most = 3
-	bugs, _ := Findings(run)
-	bugs = slices.DeleteFunc(bugs, func(f journal.Finding) bool { return IsAccessibility(f) && f.Severity == journal.Minor })
-	return bugs[:min(len(bugs), most)]
-}
-
-// Barriers groups the accessibility findings among these by rule and component, and keeps their order.
-func Barriers(findings []journal.Finding) []Barrier {
-	var barriers []Barrier
-	ruleAt, componentAt := map[string]int{}, map[[2]string]int{}
-	for _, finding := range findings {
-		if !IsAccessibility(finding) {
-			continue
-		}
-		rule, name := cmp.Or(finding.Rule, finding.Title), cmp.Or(finding.Subject, finding.Element, "the page")
-		if _, has := ruleAt[rule]; !has {
-			ruleAt[rule] = len(barriers)
-			barriers = append(barriers, Barrier{Rule: finding.Rule, Title: ruleOf(finding, name), Severity: finding.Severity})
-		}
-		barrier, key := &barriers[ruleAt[rule]], [2]string{rule, name}
-		if _, has := componentAt[key]; !has {
-			componentAt[key] = len(barrier.Components)
-			barrier.Components = append(barrier.Components, Component{Name: name})
-		}
-		component := &barrier.Components[componentAt[key]]
-		component.Findings = append(component.Findings, finding)
-		for _, place := range finding.Places {
-			if !slices.Contains(component.Places, place) {
-				component.Places = append(component.Places, place)
-			}
-		}
-	}
-	return barriers
-}
-
-// ruleOf is a finding's title without the name of its element.
-func ruleOf(finding journal.Finding, name string) string {
-	if rule, found := strings.CutSuffix(finding.Title, ": "+name); found || name == "the page" {
-		return rule
-	}
-	return strings.Replace(finding.Title, name, "an element", 1)
 }
