@@ -131,6 +131,7 @@ func (e *Explorer) Next(ctx context.Context, turn plan.Turn) (plan.Choice, error
 	}
 	e.chosen = choice
 	e.steps++
+	g.ranking.noteStep()
 	if choice.Model == nil {
 		choice.Model, e.help.lastCall = e.help.lastCall, nil
 	}

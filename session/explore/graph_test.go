@@ -39,10 +39,11 @@ func word(n int) string {
 
 // tab stands in for a browser.
 type tab struct {
-	site  site
-	page  *page.Page
-	last  journal.Step
-	loads int
+	site   site
+	page   *page.Page
+	last   journal.Step
+	loads  int
+	probes []plan.Probe
 	// done lists the pages opened and, as "path name", the buttons pressed.
 	done []string
 }
@@ -59,7 +60,7 @@ func (b *tab) open(address string) {
 
 // step reports whether the explorer goes on.
 func (b *tab) step(tb testing.TB, e *explore.Explorer) bool {
-	choice, err := e.Next(tb.Context(), plan.Turn{Page: b.page, Last: b.last})
+	choice, err := e.Next(tb.Context(), plan.Turn{Page: b.page, Last: b.last, Probes: b.probes})
 	if err != nil {
 		tb.Error(err)
 	}

@@ -162,9 +162,9 @@ func (e *Explorer) shouldWait(page *page.Page) bool {
 	if !page.Pending || m.hasWaited || m.isOver || m.failure != "" || e.lostRequest || e.graph.idleWaits[e.screen.template] >= mostIdle {
 		return false
 	}
-	// Where waits take real time, those after each load would use up the run.
+	// Where waits take real time, those after each load would use up the run. A cover may be a splash screen.
 	if t := e.task; t.link != nil {
-		return t.link.standsOut && e.graph.ofSame.of(slowWaits).tries < mostIdle/2
+		return page.Cover != nil || t.link.standsOut && e.graph.ofSame.of(slowWaits).tries < mostIdle/2
 	}
 	return e.graph.ofSame.of(m.sameKey).tries == 0 || e.stroll == nil && m.class == operating
 }
@@ -173,7 +173,7 @@ func (e *Explorer) shouldWait(page *page.Page) bool {
 func (e *Explorer) encoresOf(m *move) (actions []page.Action, thought string) {
 	const crowded = 500
 	g, t, mostHistories := e.graph, e.task, 12
-	if best := g.top(); best != nil && g.ranking.stageOf(best) == newScreen {
+	if g.ranking.isOpeningScreens() {
 		mostHistories = 3
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/explore"
+	"github.com/peruse/peruse/session/plan"
 )
 
 func withCode(control page.Control, code string) page.Control {
@@ -147,5 +148,30 @@ func TestARememberedAddressIsLeftAloneOnceAnyPageForbidsIt(t *testing.T) {
 	}, explore.Options{Map: known, Entrances: []string{origin + "/items/1", origin + "/items/2"}})
 	if slices.Contains(b.done, "/run") {
 		t.Errorf("it opened %q", b.done)
+	}
+}
+
+func TestProbesTakeTurnsWithAnEndlessSupplyOfFlows(t *testing.T) {
+	b := &tab{site: func(string) (controls []page.Control) {
+		for n := range 300 {
+			own := withCode(button(word(n)), word(n))
+			own.Shape += word(n)
+			controls = append(controls, own)
+		}
+		return controls
+	}}
+	for n := range 300 {
+		b.probes = append(b.probes, plan.Probe{Key: word(n), Why: word(n), Run: func(d plan.Driver) error {
+			b.done = append(b.done, "probe")
+			_, err := d.Do(page.Action{Kind: page.Wait})
+			return err
+		}})
+	}
+	b.open(origin + "/")
+	for e := explore.NewGraph(explore.Options{}).Explorer(); b.last.N < 200 && b.step(t, e); {
+		continue
+	}
+	if first, probes, flows := slices.Index(b.done, "probe"), count(b.done, "probe"), len(presses(b.done)); first < 20 || probes < 70 || flows < 70 {
+		t.Errorf("the first probe was step %d; 200 steps had %d probes and %d flows", first, probes, flows)
 	}
 }

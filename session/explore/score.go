@@ -14,8 +14,8 @@ import (
 type ranking struct {
 	graph       *Graph
 	linksOpened int
-	// screensOpened and flowsTried wear off the head starts.
-	screensOpened, flowsTried int
+	// screensOpened and stepsPastScreens decide the head starts.
+	screensOpened, stepsPastScreens int
 	// dullVariants counts the latest links that changed a page's query and not its screen.
 	dullVariants int
 	// effort counts the tasks taken in each area.

@@ -50,22 +50,42 @@ func (r *ranking) headStart(t *task) int {
 	if r.graph.focus.Wants != nil || t.place == nil && !r.graph.focus.Only.Has(targetOf(t.offer, t.address)) {
 		return 0
 	}
-	return [...]int{newScreen: r.headStartOfScreens(), mainFlow: ofFlows.after(r.flowsTried), theRest: 0}[r.stageOf(t)]
+	switch stage := r.stageOf(t); {
+	case stage == newScreen:
+		return r.headStartOfScreens()
+	case stage == mainFlow && r.stepsPastScreens/stepsInTurn%2 == 0:
+		return ofFlows
+	}
+	return 0
 }
 
-func (r *ranking) headStartOfScreens() int { return ofScreens.after(r.screensOpened) }
+func (r *ranking) headStartOfScreens() int {
+	return max(0, ofScreens-2*max(0, r.screensOpened-mostScreens))
+}
 
-// noteTaken wears off the head start of a task that is about to be done.
+// isOpeningScreens reports whether a new screen leads the frontier by its head start.
+func (r *ranking) isOpeningScreens() bool {
+	waiting := r.graph.frontier
+	return len(waiting) > 0 && r.headStartOfScreens() > 0 && r.stageOf(waiting[0]) == newScreen
+}
+
+// noteStep counts a step toward the turns of the flows and the probes.
+func (r *ranking) noteStep() {
+	if r.isOpeningScreens() {
+		return
+	}
+	if r.stepsPastScreens++; r.stepsPastScreens%(2*stepsInTurn) == 0 {
+		r.graph.rerank()
+	}
+}
+
+// noteTaken counts a task that is about to be done.
 func (r *ranking) noteTaken(t *task) {
 	if t.class == probing {
 		r.probesLike(t).tries++
 	}
-	switch r.stageOf(t) {
-	case newScreen:
+	if r.stageOf(t) == newScreen {
 		r.screensOpened++
-	case mainFlow:
-		r.flowsTried++
-	case theRest:
 	}
 }
 

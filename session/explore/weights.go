@@ -41,17 +41,12 @@ const (
 	lastResort = -200
 )
 
-// Every screen comes first, and then the main flows: new code, and forms properly filled in. A large app
-// runs out of neither, so each head start wears off after so many tasks, and then leaves room for the probes.
-var (
-	ofScreens = headStart{points: 120, tasks: 220}
-	ofFlows   = headStart{points: 90, tasks: 110}
-)
+// Every screen comes first. A large app has no end of them, so after mostScreens their head start loses two points with each.
+const ofScreens, mostScreens = 120, 220
 
-// headStart is whole for so many tasks, and then loses two points with each.
-type headStart struct{ points, tasks int }
-
-func (h headStart) after(tasks int) int { return max(0, h.points-2*max(0, tasks-h.tasks)) }
+// Then come the main flows: new code, and forms properly filled in. They would fill a short run too,
+// so they have their head start only in every other turn, and the probes lead in between.
+const ofFlows, stepsInTurn = 90, 50
 
 // glance lets a screen's first tasksInGlance flows go before the next screen, since coming back costs a load.
 const glance, tasksInGlance = 40, 2
