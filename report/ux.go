@@ -44,7 +44,7 @@ func composeUX(p *markdown, run *journal.Run) {
 	composeOpinions(p, run, comments)
 	composeStyles(p, run)
 	composeScreens(p, run)
-	composeAbout(p, "**Measured:** "+measured(run), "**Model:** "+modelPart(run, comments, "It was shown no pictures, so it gives no opinions."))
+	composeAbout(p, "**Measured:** "+measured(run), "**Model:** "+modelPart(run, comments, "It was shown no pictures, and the visit left nothing to ask about."))
 }
 
 func measured(run *journal.Run) string {

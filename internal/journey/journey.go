@@ -170,7 +170,8 @@ func (l *Log) pace() string {
 		return ""
 	}
 	waits := slices.Sorted(slices.Values(l.waitsMS))
-	return fmt.Sprintf("The usual wait for a page to settle was %s, and the longest %s.", seconds(waits[len(waits)/2]), seconds(waits[len(waits)-1]))
+	return fmt.Sprintf("On the machine that ran the test, the usual wait for a page to settle was %s, and the longest %s.",
+		seconds(waits[len(waits)/2]), seconds(waits[len(waits)-1]))
 }
 
 func seconds(ms int64) string { return fmt.Sprintf("%.1f s", float64(ms)/1000) }

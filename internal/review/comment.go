@@ -105,7 +105,7 @@ func (c Critic) Comment(ctx context.Context, run *journal.Run, record func(journ
 
 // questions takes turns between the kinds, so that a slow model gets to each.
 func (c Critic) questions(run *journal.Run) []question {
-	kinds := [][]question{c.onData(run)}
+	kinds := [][]question{c.onVisit(run), c.onData(run)}
 	if !c.TextOnly && c.Model.Vision() {
 		kinds = append(kinds, c.onScreens(run), c.onCharts(run))
 	}

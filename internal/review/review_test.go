@@ -20,6 +20,7 @@ const dashboard = `<html lang=en><title>Shop</title><h1>Shop</h1><dl><dt>Orders<
 	<button onclick="orders.textContent = '1,900'">Year</button> <button onclick="t.tBodies[0].append(t.rows[1])">Sort</button>
 	<button onclick="t.deleteRow(1)">Filter</button>
 	<table id=t><caption>Regions</caption><tr><th>Region<th>Revenue<tr><td>North<td>$300<tr><td>South<td>$100</table>
+	<span role=button onclick="t.remove()">Export</span>
 	<section style="margin-top: 2000px"><h2>Visits</h2><canvas id=chart></canvas><p style="color: #aaa">Small print</p></section>`
 
 // clicks presses the named buttons, and then stops or, if endless, waits for the run to end.
@@ -62,7 +63,7 @@ func review(t *testing.T, options session.Options) outcome {
 		t.Fatal(err)
 	}
 	defer func() { _ = s.Close() }()
-	if result, err := s.Run(t.Context()); err != nil || len(result.Findings) > 0 {
+	if result, err := s.Run(t.Context()); err != nil || len(result.Findings) > 0 && options.Persona != "keyboard" {
 		t.Fatalf("got %v and the findings %+v", err, result.Findings)
 	}
 	documents, err := report.Write(s.Dir(), report.Options{Kinds: []string{"insights", "ux"}})
@@ -140,6 +141,17 @@ func TestAModelWithoutPicturesGivesNoOpinionsOfThem(t *testing.T) {
 	o := review(t, session.Options{Model: modeltest.New(t, commentator, modeltest.TextOnly()).Client(t)})
 	wantIn(t, o.insights, "North brings 75%", "no vision model estimated them")
 	wantIn(t, o.ux, "It was shown no pictures")
+}
+
+func TestAPersonasReviewRestsOnWhatItMet(t *testing.T) {
+	t.Parallel()
+	model := modeltest.New(t, modeltest.Replies(`{"remarks": ["Make Export a real button.", "Consider a fresher colour scheme.", "Export fails for 40% of users."]}`),
+		modeltest.TextOnly())
+	o := review(t, session.Options{Model: model.Client(t), Persona: "keyboard", Reports: []string{"ux"}, Planner: &clicks{names: []string{"Year", "Export"}}})
+	const fact = `click button "Export": the keyboard cannot reach it.`
+	wantIn(t, o.ux, "Used 1 control on 1 page, in 2 steps.", "the usual wait", "### Refusals", fact,
+		"as keyboard:\n>\n> - Make Export a real button.\n\n", "Left out: 2 sentences")
+	wantIn(t, model.Calls()[0].Text, fact)
 }
 
 func TestAModelThatFailsLeavesTheMeasuredParts(t *testing.T) {
