@@ -27,6 +27,8 @@ type Requirement = spec.Requirement
 type specWork struct {
 	// sketcher is nil unless the run sketches.
 	sketcher *spec.Sketcher
+	// isMapped is set once the checking has begun.
+	isMapped bool
 	document spec.Document
 	checker  spec.Checker
 }
@@ -70,7 +72,7 @@ func (noPlanner) Next(context.Context, plan.Turn) (plan.Choice, error) {
 // sketch records the step's screen, if the run sketches and it is new.
 func (w *worker) sketch(ctx context.Context, step journal.Step) error {
 	s := w.session
-	if s.spec.sketcher == nil || w.permit != nil || w.lastBy == plan.ByScript || !s.options.only().Has(step.URL) {
+	if s.spec.sketcher == nil || s.spec.isMapped || !s.options.only().Has(step.URL) {
 		return nil
 	}
 	sketch := s.spec.sketcher.See(step, w.done, s.start, func() *page.Content {
@@ -126,8 +128,27 @@ func (s *Session) listRequirements(all []Requirement, earlier int) error {
 	return nil
 }
 
+// finishMap opens what the menus offer and the explorer has had no time for, lest its features be called missing.
+func (s *Session) finishMap(ctx context.Context) error {
+	defer func() { s.spec.isMapped = true }()
+	if s.spec.sketcher == nil {
+		return nil
+	}
+	for _, address := range s.spec.sketcher.Unopened() {
+		if s.mayOpen(address) && s.options.only().Has(address) {
+			if err := s.runProbe(ctx, 0, plan.Probe{From: address, Why: "to map the app", Run: func(plan.Driver) error { return nil }}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *Session) checkSpec(ctx context.Context) error {
 	work := &s.spec
+	if err := s.finishMap(ctx); err != nil {
+		return err
+	}
 	s.recorder.recording.Lock()
 	sketches, questions := slices.Clone(s.recorder.run.Spec.Sketches), s.recorder.run.Questions()
 	s.recorder.recording.Unlock()
@@ -199,7 +220,7 @@ func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Tri
 		return spec.Trial{}, err
 	}
 	w := s.newWorker(number, fresh)
-	host.worker, w.lastBy = w, plan.ByScript
+	host.worker = w
 	defer func() { _ = w.context.Close() }() // the guard stays on a context that cannot be closed
 	choice := plan.Choice{Action: page.Action{Kind: page.Navigate, Text: s.start.String()}, By: plan.ByScript, Passing: true}
 	for choice.Stop == "" && err == nil {

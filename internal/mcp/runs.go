@@ -128,7 +128,8 @@ func (s *server) recheck(ctx context.Context, request *sdk.CallToolRequest, call
 func (s *server) carryOut(ctx context.Context, request *sdk.CallToolRequest,
 	command session.Command, settings config.Settings, old session.Build) (*sdk.CallToolResult, *summary, error) {
 	return s.carryOutWith(ctx, request, command, settings, old, func(options *session.Options) {
-		options.Sketching = command == session.Scan && old.URL == "" && old.Saved == nil
+		// A scan that tests writes gets to few screens in its time.
+		options.Sketching = command == session.Scan && old.URL == "" && old.Saved == nil && !options.AllowWrites && !options.OwnWrites
 	})
 }
 

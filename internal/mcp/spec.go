@@ -42,7 +42,7 @@ func (s *server) chartOf(address string) *charted {
 func (s *server) noteScan(run *journal.Run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(run.Spec.Sketches) > 0 {
+	if run.Start.Command == string(session.Scan) { // even with no sketches, since the app may have changed
 		s.chartOf(run.Start.URL).scanned = run.Spec.Sketches
 	}
 }
@@ -66,6 +66,7 @@ func (s *server) appMap(ctx context.Context, request *sdk.CallToolRequest, call 
 	var parts []string
 	screens := s.screensOf(settings.URL, call.Screen == 0 && call.Offset == 0)
 	if screens == nil {
+		settings.AllowWrites, settings.OwnWrites, settings.NoModel = false, false, true
 		_, scanned, err := s.carryOut(ctx, request, session.Scan, settings, session.Build{})
 		if err != nil {
 			return nil, nil, err

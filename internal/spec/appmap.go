@@ -67,7 +67,11 @@ func describe(screen journal.Sketch, told map[string]bool, how detail) string {
 			fmt.Fprintf(&text, "  %s%s\n", label, line)
 		}
 	}
-	fmt.Fprintf(&text, "[%d] %s\n", screen.N, inert.Line(strings.Join(screen.Way, "; ")))
+	way := strings.Join(screen.Way, "; ")
+	if len(screen.Way) > 1 {
+		way += " (at " + screen.Path + ")"
+	}
+	fmt.Fprintf(&text, "[%d] %s\n", screen.N, inert.Line(way))
 	add("headings: ", slices.DeleteFunc(quoted(screen.Headings), func(heading string) bool { return !isNews(screen.Template, heading) })...)
 	var controls []string
 	for _, c := range screen.Controls {
@@ -135,9 +139,6 @@ func controlWords(c journal.SketchedControl) string {
 	}
 	if c.Required {
 		notes = append(notes, "required")
-	}
-	if c.OffLimits {
-		notes = append(notes, "off limits")
 	}
 	if notes == nil {
 		return targetOf(c).String()

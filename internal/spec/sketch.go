@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/peruse/peruse/internal/form"
+	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/internal/verify/fact"
 	"github.com/peruse/peruse/internal/verify/script"
@@ -43,6 +45,8 @@ type Sketcher struct {
 	offered    map[string]map[string]bool
 	ofTemplate map[string]int
 	sketched   map[string]journal.Sketch
+	// isOpened has the address of each link in a menu, and of each step.
+	isOpened map[string]bool
 }
 
 // trail is a worker's state, with what it has done there that led to no other.
@@ -53,7 +57,7 @@ type trail struct {
 
 // NewSketcher gives one that has seen nothing.
 func NewSketcher() *Sketcher {
-	return &Sketcher{ways: map[string][]string{}, trails: map[int]trail{},
+	return &Sketcher{ways: map[string][]string{}, trails: map[int]trail{}, isOpened: map[string]bool{},
 		offered: map[string]map[string]bool{}, ofTemplate: map[string]int{}, sketched: map[string]journal.Sketch{}}
 }
 
@@ -61,8 +65,14 @@ func NewSketcher() *Sketcher {
 func (s *Sketcher) See(step journal.Step, done page.Step, origin *url.URL, content func() *page.Content) *journal.Sketch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	from := s.trails[step.Worker].state
+	s.isOpened[done.Page.URL] = true
 	way := s.wayAfter(step, done, origin)
-	if known := s.ways[step.State]; way == nil || known != nil && len(known) <= len(way) {
+	if options := page.Where(done.Page.Controls, func(c page.Control) bool { return c.InPicker == page.PickerOption }); len(options) > 0 {
+		return s.withOptions(from, done, options)
+	}
+	// A record of peruse's own will be gone by the time that the sketch is used.
+	if known := s.ways[step.State]; way == nil || guard.Marks.MatchString(done.Page.Text) || known != nil && len(known) <= len(way) {
 		return nil
 	}
 	s.ways[step.State] = way
@@ -78,6 +88,41 @@ func (s *Sketcher) See(step journal.Step, done page.Step, origin *url.URL, conte
 	sketch.Way = way
 	s.sketched[step.State] = sketch
 	return &sketch
+}
+
+// withOptions adds to the sketch of a state what the list that a step has opened there offers.
+func (s *Sketcher) withOptions(state string, done page.Step, options []page.Control) *journal.Sketch {
+	sketch, isKnown := s.sketched[state]
+	if !isKnown || done.Action.Kind != page.Click || done.Action.On.Locator == nil {
+		return nil
+	}
+	isNews := false
+	learn := func(controls []journal.SketchedControl) []journal.SketchedControl {
+		controls = slices.Clone(controls) // the journal has the old ones
+		for i, c := range controls {
+			if c.Role == "field" && c.Name == done.Action.On.Locator.Name && c.Options == nil {
+				for _, option := range first(options, mostParts) {
+					controls[i].Options, isNews = append(controls[i].Options, option.Name), true
+				}
+			}
+		}
+		return controls
+	}
+	sketch.Controls, sketch.Forms = learn(sketch.Controls), slices.Clone(sketch.Forms)
+	for i := range sketch.Forms {
+		sketch.Forms[i].Fields = learn(sketch.Forms[i].Fields)
+	}
+	if s.sketched[state] = sketch; !isNews {
+		return nil
+	}
+	return &sketch
+}
+
+// Unopened lists the addresses that the sketched screens' menus lead to, and that no step has been at.
+func (s *Sketcher) Unopened() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return first(slices.DeleteFunc(slices.Sorted(maps.Keys(s.isOpened)), func(address string) bool { return s.isOpened[address] }), mostParts)
 }
 
 // wayAfter gives steps that lead to the step's page in a fresh browser, or nil.
@@ -134,6 +179,9 @@ func (s *Sketcher) isNews(template string, shown *page.Page) (isNews bool) {
 		s.offered[template], isNews = map[string]bool{}, true
 	}
 	for _, c := range shown.Controls {
+		if c.InMenu && c.Href != "" && c.Forbidden == "" && !s.isOpened[c.Href] {
+			s.isOpened[c.Href] = false
+		}
 		key := c.Role + " " + c.Icon + strings.Map(dropDigits, c.Name)
 		if c.Row != "" || c.Href != "" { // their names are data
 			key = c.Role + " " + c.Shape
@@ -184,7 +232,10 @@ func sketchOf(shown *page.Page, content *page.Content) journal.Sketch {
 	for _, control := range shown.Controls {
 		c := sketchControl(control)
 		isSame := func(other journal.SketchedControl) bool { return targetOf(other) == targetOf(c) }
-		if !told[control.ID] && c.Name+c.Icon != "" && len(sketch.Controls) < mostControls && !slices.ContainsFunc(sketch.Controls, isSame) {
+		isLabel := c.Role == page.RoleClickable && slices.ContainsFunc(shown.Controls, func(field page.Control) bool {
+			return field.Name == c.Name && fact.RoleOf(field) == "field"
+		})
+		if !told[control.ID] && !isLabel && c.Name+c.Icon != "" && len(sketch.Controls) < mostControls && !slices.ContainsFunc(sketch.Controls, isSame) {
 			sketch.Controls = append(sketch.Controls, c)
 		}
 	}
@@ -219,7 +270,7 @@ func sketchList(list page.List, shown *page.Page) journal.SketchedList {
 }
 
 func sketchControl(c page.Control) journal.SketchedControl {
-	sketch := journal.SketchedControl{Role: fact.RoleOf(c), Name: c.Name, Icon: c.Icon, OffLimits: c.Forbidden != ""}
+	sketch := journal.SketchedControl{Role: fact.RoleOf(c), Name: c.Name, Icon: c.Icon}
 	if sketch.Role != "field" {
 		return sketch
 	}

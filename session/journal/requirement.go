@@ -71,8 +71,6 @@ type SketchedControl struct {
 	Value    string   `json:"value,omitempty"`
 	Options  []string `json:"options,omitempty"`
 	Required bool     `json:"required,omitempty"`
-	// OffLimits is set if the guard does not operate it.
-	OffLimits bool `json:"off_limits,omitempty"`
 }
 
 // SketchedForm is fields with the button that sends them, which is zero if Enter does.
