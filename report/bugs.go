@@ -2,8 +2,7 @@ package report
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -21,8 +20,8 @@ const (
 )
 
 func composeBugs(p *markdown, run *journal.Run) {
-	bugs, notes := digest.Findings(run)
-	composeHead(p, run)
+	found := digest.SectionsOf(run)
+	composeFirstScreen(p, run)
 	composeTask(p, run)
 	composeChecks(p, run)
 	composeChanges(p, run)
@@ -30,27 +29,18 @@ func composeBugs(p *markdown, run *journal.Run) {
 		composeEarlier(p, run)
 	}
 
-	// They sort last, and an app may have hundreds.
-	var barriers []journal.Finding
-	if i := slices.IndexFunc(bugs, func(f journal.Finding) bool { return f.Severity == journal.Minor && digest.IsAccessibility(f) }); i >= 0 {
-		bugs, barriers = bugs[:i], bugs[i:]
-	}
-	composeFindings(p, run, "Findings", "", bugs, 1)
+	composeFindings(p, run, "Findings", "", found.Bugs, 1)
 	composeQuestions(p, run)
-	composeFindings(p, run, "Minor accessibility findings", "", barriers, len(bugs)+1)
-	composeFindings(p, run, "Notes", "These may be worth a look, but are not counted as bugs.", notes, len(bugs)+len(barriers)+1)
+	composeBarriers(p, run, found.Barriers)
+	composeFindings(p, run, "Notes", "These may be worth a look, but are not counted as bugs.", found.Notes, len(found.Bugs)+1)
 	if !digest.IsRecheck(run) {
 		composeEarlier(p, run)
 	}
 	composeIgnored(p, run)
 
-	if digest.Checked(run) {
-		p.heading(2, "Covered")
-		p.add(fmt.Sprintf("%s, in %s:", journal.Count(run.URLs.Len(), "page"), journal.Count(run.States.Len(), "distinct state")),
-			inert.Bullets(run.URLs.Items(), maxListed, inert.Code))
-	}
 	composeWrites(p, run)
-	composeGaps(p, run)
+	composeCoverage(p, run)
+	composeToolNotes(p, run)
 }
 
 func byline(run *journal.Run) string {
@@ -63,17 +53,6 @@ func byline(run *journal.Run) string {
 	}
 	return fmt.Sprintf("%s · peruse %s · %s · %s", inert.Code(run.Start.URL), inert.Markdown(run.Start.Command),
 		run.Start.Began.Format("2006-01-02 15:04 MST"), model)
-}
-
-func composeHead(p *markdown, run *journal.Run) {
-	p.add(byline(run), strings.Join([]string{
-		"- **Verdict:** " + inert.Markdown(digest.Verdict(run)),
-		"- **Covered:** " + inert.Markdown(digest.Covered(run)),
-		"- **Ended:** " + inert.Markdown(digest.Ending(run)),
-	}, "\n"))
-	for _, note := range run.Start.Notes {
-		p.add("> " + inert.Markdown(note))
-	}
 }
 
 func composeTask(p *markdown, run *journal.Run) {
@@ -140,7 +119,8 @@ func composeFindings(p *markdown, run *journal.Run, title, lead string, findings
 			if finding.Baseline == journal.IsNew {
 				severity += ", **new**"
 			}
-			rows = append(rows, []string{strconv.Itoa(first + i), severity, inert.Markdown(finding.Title), inert.Markdown(finding.Badge()), where})
+			rows = append(rows, []string{strconv.Itoa(first + i), severity,
+				"[" + inert.Markdown(finding.Title) + "](#" + url.QueryEscape(finding.ID) + ")", inert.Markdown(finding.Badge()), where})
 		}
 		p.add(table(rows))
 	}
@@ -149,6 +129,7 @@ func composeFindings(p *markdown, run *journal.Run, title, lead string, findings
 			journal.Count(len(rest), "further finding"), journal.Tally(rest), inert.Code(ResultFile)))
 	}
 	for i, finding := range shown {
+		p.add(anchor(finding))
 		p.heading(3, fmt.Sprintf("%d. %s", first+i, inert.Markdown(finding.Title)))
 		composeFinding(p, finding)
 	}
@@ -156,11 +137,21 @@ func composeFindings(p *markdown, run *journal.Run, title, lead string, findings
 
 func composeFinding(p *markdown, finding journal.Finding) {
 	p.add(digest.Markdown(finding))
+	composePictures(p, finding)
+}
+
+// anchor is where a link to the finding's id leads.
+func anchor(finding journal.Finding) string {
+	return `<a id="` + url.QueryEscape(finding.ID) + `"></a>`
+}
+
+func composePictures(p *markdown, finding journal.Finding) {
 	picture := finding.Screenshot
 	if finding.Box != nil && p.hasRoom() {
 		picture = p.marked(picture, *finding.Box)
 	}
 	p.screenshot("Screenshot", picture)
+	p.add(link("Animation of the steps", finding.Animation))
 }
 
 func composeEarlier(p *markdown, run *journal.Run) {
@@ -185,24 +176,9 @@ func composeIgnored(p *markdown, run *journal.Run) {
 	}))
 }
 
-var flagName = regexp.MustCompile(`--writes own|--[a-z-]+`)
-
-func composeGaps(p *markdown, run *journal.Run) {
-	gaps := digest.Gaps(run)
-	if len(gaps) > 0 {
-		p.heading(2, "Not covered")
-	}
-	for _, gap := range gaps {
-		composeGap(p, 3, gap)
-	}
-	for _, sent := range digest.Sent(run) {
-		composeGap(p, 2, sent)
-	}
-}
-
 func composeGap(p *markdown, level int, gap digest.Gap) {
 	p.heading(level, gap.Title)
-	p.add(flagName.ReplaceAllString(gap.Why, "`$0`"),
+	p.add(digest.WithFlags(gap.Why),
 		inert.Bullets(gap.Items, gap.Most(maxListed), func(item digest.Item) string { return item.Format(inert.Markdown, inert.Code) }))
 	if flags := gap.Flags[:min(len(gap.Flags), maxListed)]; len(flags) > 0 {
 		p.add(inert.Block("sh", strings.Join(flags, " \\\n")))

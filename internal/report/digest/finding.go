@@ -133,6 +133,9 @@ func Markdown(finding journal.Finding) string {
 	if status := Status(finding); status != "" {
 		blocks[0] = "**" + inert.Markdown(status) + "** · " + blocks[0]
 	}
+	if harm := finding.Harm(); harm != "" {
+		blocks[0] += " · " + harm
+	}
 	if len(finding.Steps) > 0 {
 		blocks = append(blocks, "**Steps to reproduce**", inert.Numbered(finding.Steps, inert.Markdown))
 	}
