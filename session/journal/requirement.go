@@ -30,6 +30,8 @@ type Requirement struct {
 	// Steps are those that were tried, as a script has them, and Script is the file that holds them once they have decided.
 	Steps  []string `json:"steps,omitempty"`
 	Script string   `json:"script,omitempty"`
+	// Shown is the page on which steps ended undecided, in brief.
+	Shown string `json:"shown,omitempty"`
 	// URL and Screenshot, which is relative to the run's folder, show where the steps ended.
 	URL        string `json:"url,omitempty"`
 	Screenshot string `json:"screenshot,omitempty"`
@@ -137,6 +139,11 @@ func (r Requirement) Label() string {
 		return string(Opinion)
 	}
 	return string(r.State)
+}
+
+// Outcome is the state as a check would have it.
+func (r Requirement) Outcome() Outcome {
+	return cmp.Or(map[RequirementState]Outcome{Met: OutcomePassed, Broken: OutcomeFailed}[r.State], OutcomeUndecided)
 }
 
 func (a SpecAnswer) String() string {
