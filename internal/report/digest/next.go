@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"regexp"
@@ -33,7 +32,10 @@ func NextOf(run *journal.Run) Next {
 	logins := loginsOf(run)
 	isDead := slices.ContainsFunc(run.Caveats(), func(c journal.Caveat) bool { return c.Kind == journal.DeadLogin })
 	if isDead || run.OnlySignIn() {
-		profile := cmp.Or(append(logins, "tester")...)
+		profile := "tester"
+		if len(logins) == 1 {
+			profile = logins[0]
+		}
 		return Next{"Sign in by hand once, and scan the app with that login.",
 			shell("peruse", "login", address.String(), "--session-profile", profile) + " && " +
 				shell("peruse", "scan", address.String(), "--session-profile", profile)}
