@@ -205,8 +205,8 @@ func TestManyBarriersDoNotBuryABug(t *testing.T) {
 		journal.Record{End: &journal.End{Status: journal.Completed, Unreached: []journal.Unreached{{What: "The rule totals", Reason: "its page was never open", Count: 1}}}},
 	)), "")
 	wantList(t, regexp.MustCompile(`(?m)^##+ .*`).FindAllString(files["bugs.md"], 5),
-		"## Findings", "### 1. It throws", "### 2. No label", "### 3. Missing image", "## Minor accessibility findings")
-	files.want(t, "bugs.md", "Not listed: 399 further findings", "**Flaky:** only 2 of 5 replays", "**Unproven:** time ran out.", "- The rule totals: its page was never open")
+		"## Findings", "### 1. It throws", "### 2. Missing image", "## Accessibility", "### No label")
+	files.want(t, "bugs.md", "and 450 more", "**Flaky:** only 2 of 5 replays", "**Unproven:** time ran out.", "- The rule totals: its page was never open")
 	files.want(t, report.HTMLFile, `id="throw" data-pages="" open`, "flaky 2/5", "The 102 mildest of 502", "The rule totals")
 }
 

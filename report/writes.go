@@ -17,6 +17,9 @@ func composeQuestions(p *markdown, run *journal.Run) {
 	for _, question := range questions {
 		p.heading(3, inert.Markdown(question.Text))
 		p.add(inert.Code(question.ID)+" · "+shortURL(run, question.URL), inert.Block("text", question.Evidence), numbered(question.Steps))
+		if question.SpecAnswer != nil {
+			p.add(inert.Markdown(question.SpecAnswer.String()))
+		}
 		p.screenshot("Screenshot", question.Screenshot)
 	}
 }

@@ -68,7 +68,7 @@ func Verdict(run *journal.Run) string {
 	if IsRecheck(run) {
 		return journal.Sentences(run.Caveat(), run.Comparison(), run.Doubts())
 	}
-	verdict := journal.Sentences(run.Caveat(), run.ChangeTally(), ownVerdict(run), run.Doubts())
+	verdict := journal.Sentences(run.Caveat(), run.ChangeTally(), run.Spec.Tally(), ownVerdict(run), run.Doubts())
 	if Checked(run) {
 		verdict += " " + run.Comparison()
 	}
@@ -93,7 +93,7 @@ func ownVerdict(run *journal.Run) string {
 		return strings.TrimSpace(fmt.Sprintf("%s. %s %s", run.Verdict.Headline(), run.Verdict.Reason, found))
 	case IsVerification(run):
 		return strings.TrimSpace("No verdict. The run stopped before it had decided its checks. " + found)
-	case found != "" || run.Caveat() != "":
+	case found != "" || run.Caveat() != "" || len(run.Spec.In(journal.Broken)) > 0:
 		return found
 	case !Checked(run):
 		return "None. " + nothingChecked

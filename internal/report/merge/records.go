@@ -119,7 +119,7 @@ func (w *weaver) adapt(record *journal.Record, part int) bool {
 		renumber(&record.Comment.Screen.Step)
 	default:
 		return record.Note != nil || record.Sent != nil || record.Caveat != nil ||
-			record.Made != nil || record.Question != nil || record.Tested != nil ||
+			record.Made != nil || record.Question != nil || record.Tested != nil || record.Requirement != nil ||
 			record.Steering != nil && record.Steering.Kind == journal.Mute
 	}
 	return true

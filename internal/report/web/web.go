@@ -70,6 +70,7 @@ type document struct {
 
 	Worst          []journal.Finding
 	Checks         []check
+	Requirements   []requirement
 	Findings       findingList
 	Questions      []question
 	Changes        listed[change]
@@ -90,6 +91,12 @@ type tally struct {
 type check struct {
 	journal.Check
 	Word    string
+	Picture *picture
+}
+
+type requirement struct {
+	journal.Requirement
+	Outcome journal.Outcome
 	Picture *picture
 }
 
@@ -148,6 +155,13 @@ func Encode(w io.Writer, run *journal.Run, graph *statemap.Graph, logs journey.L
 		p.Tallies = append(p.Tallies, tally{severity, counts[severity]})
 	}
 	// Pictures go to those who ask first.
+	for _, r := range run.Spec.WorstFirst() {
+		shown := requirement{Requirement: r, Outcome: r.Outcome()}
+		if r.State == journal.Broken {
+			shown.Picture = pictures.add(r.Screenshot, nil, fmt.Sprintf("The page at requirement %d", r.N))
+		}
+		p.Requirements = append(p.Requirements, shown)
+	}
 	for _, c := range run.Checks {
 		p.Checks = append(p.Checks, check{c, digest.Outcome(c), pictures.add(c.Screenshot, nil, fmt.Sprintf("The page at check %d", c.N))})
 	}
@@ -221,12 +235,12 @@ func hashOf(content string) string {
 
 func toneOf(run *journal.Run, bugs []journal.Finding) string {
 	switch {
-	case run.Verdict != nil && run.Verdict.Outcome == journal.OutcomeFailed,
+	case run.Verdict != nil && run.Verdict.Outcome == journal.OutcomeFailed, len(run.Spec.In(journal.Broken)) > 0,
 		slices.ContainsFunc(bugs, func(f journal.Finding) bool { return f.Fails(journal.Major) }):
 		return "bad"
 	case digest.Shortfall(run) != "":
 		return "none"
-	case len(bugs)+len(run.OpenChanges()) > 0 ||
+	case len(bugs)+len(run.OpenChanges())+len(run.Spec.In(journal.Undecided)) > 0 ||
 		slices.ContainsFunc(run.Rechecks(), func(r journal.Recheck) bool { return r.Fate == journal.StillThere }):
 		return "mixed"
 	}
