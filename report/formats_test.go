@@ -330,3 +330,13 @@ func TestOutsideTextStaysTextInEveryFormat(t *testing.T) {
 		}
 	})
 }
+
+func TestABrokenRequirementIsOnTheFirstScreen(t *testing.T) {
+	files := writeAll(t, saveRun(t, []journal.Record{
+		start("scan", "", ""), step(1, "/"),
+		{Requirement: &journal.Requirement{N: 1, Text: "Lists tasks", State: journal.Met}},
+		{Requirement: &journal.Requirement{N: 2, Text: "Sorts <tasks>", State: journal.Broken}},
+		end(journal.Completed, ""),
+	}), "")
+	wantInOrder(t, files[report.HTMLFile], `class="hero tone-bad"`, `class="verdict">2 requirements: 1 broken, 1 met.</p>`, "Sorts &lt;tasks&gt;", "Lists tasks")
+}

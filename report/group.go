@@ -39,7 +39,7 @@ func (s *Source) writeGroup(group *journal.Run, options Options) ([]Document, er
 }
 
 func composeGroup(p *markdown, group *journal.Run, audit Audit) {
-	bugs, notes := digest.Findings(group)
+	found := digest.SectionsOf(group)
 	composeFirstScreen(p, group)
 	composeMembers(p, group)
 
@@ -58,7 +58,7 @@ func composeGroup(p *markdown, group *journal.Run, audit Audit) {
 		{"What only one met", func(n int) bool { return n < present && n == 1 }},
 	} {
 		headed := false
-		for _, finding := range slices.Concat(bugs, notes) {
+		for _, finding := range slices.Concat(found.Bugs, found.Notes) {
 			if !section.holds(len(finding.Personas)) {
 				continue
 			}
@@ -66,17 +66,35 @@ func composeGroup(p *markdown, group *journal.Run, audit Audit) {
 				p.heading(2, section.title)
 				headed = true
 			}
+			p.add(anchor(finding))
 			p.heading(3, inert.Markdown(finding.Title))
 			p.add(whoMet(entries[finding.ID]))
 			composeFinding(p, finding)
 		}
 	}
+	composeBarriers(p, group, withPersonas(found.Barriers))
 	composeEarlier(p, group)
 	composeIgnored(p, group)
 	composeDisagreements(p, group, audit)
 	composeWrites(p, group)
 	composeCoverage(p, group)
 	composeToolNotes(p, group)
+}
+
+// withPersonas adds to the name of each component who met it.
+func withPersonas(barriers []digest.Barrier) []digest.Barrier {
+	for _, barrier := range barriers {
+		for i, component := range barrier.Components {
+			var personas []string
+			for _, finding := range component.Findings {
+				for _, name := range finding.Personas {
+					personas = including(personas, name)
+				}
+			}
+			barrier.Components[i].Name += ", met by " + strings.Join(personas, " and ")
+		}
+	}
+	return barriers
 }
 
 func nameList(personas []string) string {

@@ -56,7 +56,7 @@ func TestTheJointReportOfAMovedGroup(t *testing.T) {
 	}
 	joint := documents[0].Markdown
 	for _, want := range []string{
-		"## What all of them met\n\n### shared\n\n- **Met by:** Ann, Bo, Cy\n",
+		"## What all of them met\n\n<a id=\"shared\"></a>\n\n### shared\n\n- **Met by:** Ann, Bo, Cy\n",
 		"### alone\n\n- **Met by:** Ann\n- **On the same page, but did not meet it:** Bo\n- **Never on that page:** Cy, Lost\n",
 		"button \"More\" on `/` failed for **Bo** (the keyboard cannot reach it), and worked for Ann.",
 		"alone, on `/cart`: **Ann**, but not Bo.", "**Cy:** The run did not finish.", "**Lost:** Nothing was checked. Failed",

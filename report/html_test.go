@@ -30,7 +30,7 @@ func htmlOf(t *testing.T, more ...journal.Record) string {
 	screen := journal.Screen{URL: app + "/cart", Title: "Cart"}
 	const far = app + "/far/"
 	everywhere := journal.Finding{ID: "f6", Kind: "http", Severity: journal.Minor, Title: "A font is missing", URL: far + "1", Animation: "shots/steps.gif",
-		Cause: journal.Cause{Source: &journal.Source{File: "src/font.js", Line: 7}}}
+		Cause: journal.Cause{Source: &journal.Source{File: "src/font.js", Line: 7, First: 7, Code: []string{"load(font)"}}}}
 	for n := 1; n <= 12; n++ {
 		everywhere.Places = append(everywhere.Places, fmt.Sprint(far, n))
 	}
@@ -150,7 +150,7 @@ func TestTheHTMLReportInABrowser(t *testing.T) {
 	r.use(page.Type, "Search", "thirteenth")
 	r.sees("1 of 33 findings", "-GET /logo.png 404")
 	r.use(page.Key, "Expand all", "Enter")
-	r.sees("src/font.js:7", "Save the GIF for a ticket", "Collapse all", "-GET /logo.png 404")
+	r.sees("src/font.js:7", "load(font)", "Save the GIF for a ticket", "Collapse all", "-GET /logo.png 404")
 
 	r.act(page.Action{Kind: page.Navigate, Text: "#a11y-2"})
 	r.sees("It has only a placeholder.", "-of 33 findings")

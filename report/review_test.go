@@ -105,7 +105,7 @@ func TestAUXReviewTellsHowTheVisitWent(t *testing.T) {
 	wantInOrder(t, got, "Finished the task, by its own account, in 6 steps, of which 4 led nowhere. It met 2 dead ends, 1 refusal, 1 long wait.",
 		"was 0.3 s, and the longest 4.2 s.", "/ → /help → / → /orders/:id",
 		`click button "Search": nothing changed.`, `click button "Help": it went straight back.`,
-		"On `/orders/7`, click button \"Export\": the server answered Forbidden.", `click button "Orders": the page took 4.2 s to settle.`,
+		"On `/orders/7`, click button \"Export\": the server answered Forbidden.", `click button "Orders": it took 4.2 s to settle.`,
 		"> - Let Search answer.", "## About this run")
 	if strings.Contains(got, "Print") {
 		t.Errorf("the model's own mistake is put down to the app:\n%s", got)

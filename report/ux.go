@@ -25,7 +25,7 @@ func composeUX(p *markdown, run *journal.Run) {
 	visit := p.logs.Journey(run)
 	p.add("**Found:** "+digest.ProblemsFound(points, reported), inert.Numbered(points[:min(len(points), worstProblems)], func(pt digest.Problem) string {
 		return fmt.Sprintf("**%s** · %s, on %s", pt.Severity, pt.Title, journal.Count(pt.Pages, "page"))
-	}), "**The visit:** "+journal.Sentences(visit.Goal, visit.Tally()))
+	}), "**On its way:** "+journal.Sentences(visit.Goal, visit.Tally()))
 	composeJourney(p, run, visit)
 
 	if len(points) > 0 {

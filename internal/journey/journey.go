@@ -102,7 +102,7 @@ func (l Logs) Journey(run *journal.Run) Journey {
 	}
 	j.Goal, j.Way = log.task.goal(run)
 	for i, wait := range j.Waits {
-		j.Waits[i].Why = "the page took " + seconds(wait.waitedMS) + " to settle"
+		j.Waits[i].Why = "it took " + seconds(wait.waitedMS) + " to settle"
 	}
 	used := 0
 	for _, use := range log.Uses {

@@ -164,10 +164,11 @@ func (l *Log) addAnswers(step journal.Step, deed Trouble) {
 	}
 }
 
-// addWait leaves out the actions that take time by themselves, such as typing or a probe's delay.
+// addWait leaves out the actions that take time by themselves, such as typing or a probe's delay,
+// and the opening, for which the browser itself is cold.
 func (l *Log) addWait(step journal.Step, deed Trouble) {
 	quick := []page.ActionKind{page.Click, page.DoubleClick, page.Check, page.Uncheck, page.Select, page.Key, page.Navigate, page.Back}
-	if step.WaitedMS == 0 || step.Failed || !slices.Contains(quick, step.Action.Kind) {
+	if step.N == 0 || step.WaitedMS == 0 || step.Failed || !slices.Contains(quick, step.Action.Kind) {
 		return
 	}
 	l.waitsMS = append(l.waitsMS, step.WaitedMS)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/journey"
+	"github.com/peruse/peruse/internal/urlshape"
 	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
 )
@@ -36,8 +37,8 @@ type Route struct {
 	unopened []string
 }
 
-// What package explore calls a page that was not opened, all that waits on one that was, and why it waits.
-const wholePage, restOfPage, endedFirst = "everything", "links and controls", "the run ended first"
+// What package explore calls a page that was not opened, and the reason for what still waits on one that was.
+const wholePage, endedFirst = "everything", "the run ended first"
 
 type routeTable struct {
 	Router
@@ -141,7 +142,7 @@ func (t routeTable) addUnreached() (elsewhere []string) {
 				key.row = t.rowOf(left.URL)
 			}
 			if key.row != nil && left.What == wholePage {
-				if !t.run.URLs.Has(left.URL) {
+				if _, isOpened := t.byScreen[urlshape.Screen(left.URL)]; !isOpened {
 					key.row.unopened = append(key.row.unopened, ShortURL(t.run.Start.URL, left.URL))
 				}
 				continue
@@ -153,27 +154,34 @@ func (t routeTable) addUnreached() (elsewhere []string) {
 			most[key] = max(most[key], counts[key])
 		}
 	}
-	for _, key := range order {
-		switch sentence := key.sentence(most[key]); {
-		case key.row == nil:
-			elsewhere = append(elsewhere, sentence)
-		case key.reason == endedFirst:
-			key.row.Untried += most[key]
-		default:
-			key.row.Left = append(key.row.Left, sentence)
-		}
-	}
-	return elsewhere
+	return describe(order, most)
 }
 
-func (l leftover) sentence(count int) string {
-	what := capital(l.what)
-	if l.what == restOfPage {
-		what = journal.Count(count, "action") + " untried"
-	} else if count > 1 {
-		what += fmt.Sprintf(" (%d)", count)
+// describe gives each row a sentence for each reason, and returns those that have no row.
+func describe(leftovers []leftover, counts map[leftover]int) (elsewhere []string) {
+	var reasons []leftover
+	names := map[leftover][]string{}
+	for _, left := range leftovers {
+		if left.row != nil && left.reason == endedFirst {
+			left.row.Untried += counts[left]
+			continue
+		}
+		reason, name := leftover{row: left.row, reason: left.reason}, left.what
+		if counts[left] > 1 {
+			name += fmt.Sprintf(" (%d)", counts[left])
+		}
+		if names[reason] = append(names[reason], name); len(names[reason]) == 1 {
+			reasons = append(reasons, reason)
+		}
 	}
-	return what + ": " + l.reason + "."
+	for _, reason := range reasons {
+		sentences := &elsewhere
+		if reason.row != nil {
+			sentences = &reason.row.Left
+		}
+		*sentences = append(*sentences, capital(someOf(names[reason]))+": "+reason.reason+".")
+	}
+	return elsewhere
 }
 
 func (t routeTable) sorted() (opened, unopened []*Route) {

@@ -90,7 +90,7 @@ func findingListOf(run *journal.Run, all []journal.Finding, pictures *album) fin
 		b, pages := barrier{Barrier: rule}, map[string]bool{}
 		for _, component := range rule.Components {
 			c := cardOf(run, router, component.Findings, component.Places)
-			c.Message, c.Title = cmp.Or(c.Message, c.Title), component.Name
+			c.Title = component.Name
 			b.Cards = append(b.Cards, c)
 			for _, place := range component.Places {
 				pages[place] = true
@@ -114,6 +114,9 @@ func cardOf(run *journal.Run, router digest.Router, findings []journal.Finding, 
 		Status: digest.Status(f), Happened: digest.Happened(f), Why: digest.Proof(f), Leads: digest.Leads(f),
 		AsMarkdown: "### " + inert.Markdown(f.Title) + "\n\n" + digest.Markdown(f),
 		Shown:      firstOf(f.Steps, maxSteps), Pages: firstOf(pages, digest.MaxPlaces),
+	}
+	if strings.Contains(f.Evidence, f.Message) || strings.Contains(f.Title, f.Message) {
+		c.Message = ""
 	}
 	c.Unlisted = strings.Join(pages[len(c.Pages.Items):], " ")
 	if routes := router.OfAll(places); len(routes) > 1 {

@@ -44,14 +44,15 @@ var (
 var templates = sync.OnceValues(func() (*template.Template, error) {
 	return template.New("page.html").Funcs(template.FuncMap{
 		// The template escapes markup. These two see to length, control characters and direction marks.
-		"line":  func(text string) string { return inert.Line(inert.Cut(text, maxText)) },
-		"lines": func(text string) string { return strings.Join(inert.Lines(inert.Cut(text, maxProse)), "\n") },
-		"count": journal.Count,
-		"flags": digest.WithFlags,
-		"split": strings.Split,
-		"join":  strings.Join,
-		"plus":  func(a, b int) int { return a + b },
-		"odd":   func(n int) bool { return n%2 == 1 },
+		"line":   func(text string) string { return inert.Line(inert.Cut(text, maxText)) },
+		"lines":  func(text string) string { return strings.Join(inert.Lines(inert.Cut(text, maxProse)), "\n") },
+		"count":  journal.Count,
+		"flags":  digest.WithFlags,
+		"starts": strings.HasPrefix,
+		"split":  strings.Split,
+		"join":   strings.Join,
+		"plus":   func(a, b int) int { return a + b },
+		"odd":    func(n int) bool { return n%2 == 1 },
 	}).ParseFS(templateFiles, "assets/*.html")
 })
 
