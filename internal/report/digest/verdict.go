@@ -116,7 +116,7 @@ func barriersAmong(bugs []journal.Finding) string {
 	case others == len(bugs)-1:
 		return " One concerns accessibility."
 	default:
-		return fmt.Sprintf(" %d of them concern accessibility.", len(bugs)-others)
+		return fmt.Sprintf(" Of the %d, %d concern accessibility.", len(bugs), len(bugs)-others)
 	}
 }
 

@@ -160,7 +160,7 @@ func (l *layout) nodeOf(p *place) Node {
 	}
 	label, detail := inert.Line(p.path), inert.Line(cmp.Or(p.after, p.title, "untitled"))
 	if node.Folded {
-		label = fmt.Sprintf("%d more templates", p.folded)
+		label = fmt.Sprintf("%d more routes", p.folded)
 	}
 	if l.Merged && p.states+p.pages > 2 {
 		detail = journal.Count(p.pages, "page") + " · " + journal.Count(p.states, "state")

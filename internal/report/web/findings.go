@@ -90,7 +90,7 @@ func findingListOf(run *journal.Run, all []journal.Finding, pictures *album) fin
 		b, pages := barrier{Barrier: rule}, map[string]bool{}
 		for _, component := range rule.Components {
 			c := cardOf(run, router, component.Findings, component.Places)
-			c.Title = component.Name
+			c.Title, c.Open = component.Name, len(rule.Components) == 1
 			b.Cards = append(b.Cards, c)
 			for _, place := range component.Places {
 				pages[place] = true
