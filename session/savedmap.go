@@ -87,6 +87,7 @@ func (s *Session) saveMap() {
 		if finding.Proof == journal.Reproduced && finding.Kind != "a11y" && finding.Severity != journal.Info &&
 			finding.Experiment == nil && !finding.Writes && len(known.Findings) < mostFindings {
 			finding.Evidence, finding.Steps, finding.Film, finding.Places, finding.Screenshot = "", nil, nil, nil, ""
+			finding.Cause, finding.Animation = journal.Cause{}, ""
 			known.Findings = append(known.Findings, finding)
 		}
 	}

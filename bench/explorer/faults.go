@@ -49,7 +49,7 @@ func FaultOf(finding journal.Finding) Fault {
 	case symptom != nil && symptom.Kind == journal.Answers:
 		return statusFault(symptom.Status, symptom.URL)
 	}
-	return Fault{finding.Kind, finding.Title}
+	return Fault{finding.Kind, finding.Words()}
 }
 
 // faults reads the values that Bombadil's four default properties fail on.

@@ -49,9 +49,9 @@ func scripted(what, page, script, sign string) fault {
 
 func (f fault) matches(finding journal.Finding) bool {
 	if !f.silent {
-		return (f.kind == "" || f.kind == finding.Kind) && strings.Contains(finding.Title+"\n"+finding.Evidence+"\n"+finding.URL, f.sign)
+		return (f.kind == "" || f.kind == finding.Kind) && strings.Contains(finding.Words()+"\n"+finding.Evidence+"\n"+finding.URL, f.sign)
 	}
-	if !regexp.MustCompile("(?i)" + f.words).MatchString(finding.Title + "\n" + finding.Evidence) {
+	if !regexp.MustCompile("(?i)" + f.words).MatchString(finding.Words() + "\n" + finding.Evidence) {
 		return false
 	}
 	address, err := url.Parse(finding.URL)
