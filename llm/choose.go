@@ -63,7 +63,7 @@ func (s *server) chooseUnasked(cfg Config) (model, error) {
 // ":latest", or by its file's name on llama.cpp.
 func (s *server) find(name string) (model, bool) {
 	for _, m := range s.models {
-		if strings.EqualFold(m.name, name) || strings.EqualFold(m.name, name+":latest") {
+		if strings.EqualFold(m.name, name) || strings.EqualFold(m.name, name+":latest") || slices.Contains(m.aliases, name) {
 			return m, name != ""
 		}
 	}

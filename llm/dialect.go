@@ -51,8 +51,12 @@ func (c *call) thinkingTokens() int {
 
 // options are the settings that langchaingo sends correctly.
 func (c *call) options() []llms.CallOption {
+	answer := cmp.Or(c.MaxTokens, defaultMaxTokens)
+	if size := c.ContextSize(); size > 0 && c.server.engine == engineVLLM {
+		answer = min(answer, size/4) // as for thinking: a shorter prompt would not help
+	}
 	options := []llms.CallOption{
-		llms.WithMaxTokens(cmp.Or(c.MaxTokens, defaultMaxTokens) + c.thinkingTokens()),
+		llms.WithMaxTokens(answer + c.thinkingTokens()),
 		llms.WithTemperature(c.Temperature),
 	}
 	switch c.server.backend {

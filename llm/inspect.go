@@ -29,6 +29,7 @@ func abilityOf(has bool) ability {
 // model is one entry of a server's listing.
 type model struct {
 	name     string
+	aliases  []string
 	family   string
 	vision   ability
 	schema   ability
@@ -81,9 +82,15 @@ type listedModel struct {
 	MaxInput     int    `json:"max_input_tokens"` // Anthropic
 	ContextSize  int    `json:"context_length"`   // OpenRouter
 	Architecture struct {
-		Inputs []string `json:"input_modalities"` // OpenRouter, and llama.cpp as a router
-	}
-	Parameters   []string `json:"supported_parameters"` // OpenRouter
+		Inputs  []string `json:"input_modalities"`
+		Outputs []string `json:"output_modalities"`
+	} // OpenRouter and llama.cpp
+	Aliases lenient[[]string] // llama.cpp
+	Meta    lenient[struct {
+		Context int `json:"n_ctx"`
+	}] // llama.cpp
+	Status       lenient[struct{ Value string }] // llama.cpp as a router
+	Parameters   []string                        `json:"supported_parameters"` // OpenRouter
 	Capabilities lenient[struct {
 		Images   *supported `json:"image_input"`
 		Schema   *supported `json:"structured_outputs"`
@@ -103,12 +110,14 @@ func (s *supported) ability() ability {
 func (l listedModel) model() model {
 	m := model{
 		name:     l.ID,
-		context:  max(l.MaxModelLen, l.MaxInput, l.ContextSize),
+		context:  max(l.MaxModelLen, l.MaxInput, l.ContextSize, l.Meta.value.Context),
+		aliases:  l.Aliases.value,
+		loaded:   slices.Contains([]string{"loaded", "loading", "sleeping"}, l.Status.value.Value),
 		vision:   l.Capabilities.value.Images.ability(),
 		schema:   l.Capabilities.value.Schema.ability(),
 		thinking: l.Capabilities.value.Thinking.ability(),
 		cloud:    hasCloudTag(l.ID),
-		noChat:   strings.Contains(strings.ToLower(l.ID), "embed"),
+		noChat:   strings.Contains(strings.ToLower(l.ID), "embed") || l.Architecture.Outputs != nil && !slices.Contains(l.Architecture.Outputs, "text"),
 	}
 	if l.Architecture.Inputs != nil {
 		m.vision = abilityOf(slices.Contains(l.Architecture.Inputs, "image"))
@@ -129,7 +138,9 @@ func (s *server) listModels(ctx context.Context, path string) error {
 		return s.wrongAPI()
 	}
 	for _, listed := range listing.Data {
-		s.models = append(s.models, listed.model())
+		if status := listed.Status.value.Value; status != "incomplete" && status != "downloading" {
+			s.models = append(s.models, listed.model())
+		}
 		switch listed.OwnedBy {
 		case "llamacpp":
 			s.engine = engineLlamaCpp

@@ -2,6 +2,7 @@ package llm_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -84,4 +85,51 @@ func TestAModelThatCannotLoadIsNotLoadedAgain(t *testing.T) {
 			t.Errorf("%.60s: %d calls", said, calls)
 		}
 	}
+}
+
+func TestLlamaCppAsARouter(t *testing.T) {
+	const sees = `"owned_by":"llamacpp","architecture":{"input_modalities":["text","image"],"output_modalities":["text"]}`
+	router := routes{"127.0.0.1:9931/props": answer(`{"role":"router"}`), "127.0.0.1:9931/v1/models": answer(`{"data":[
+		{"id":"judge-qwen3-vl","owned_by":"llamacpp","status":{"value":"loaded"},
+		 "architecture":{"input_modalities":["text","image"],"output_modalities":["decisions"]}},
+		{"id":"half","status":{"value":"incomplete"},` + sees + `},
+		{"id":"org/qwen3-vl","aliases":["eyes"],"status":{"value":"unloaded"},` + sees + `},
+		{"id":"org/gemma-3","status":{"value":"loaded"},"meta":{"n_ctx":8192},` + sees + `}]}`)}
+	n := newNetwork(router)
+	if client := n.connect(t, llm.Config{}); !strings.HasPrefix(client.Name(), "org/gemma-3 ") || client.ContextSize() != 8192 {
+		t.Errorf("chose %s with a context of %d, and not the chat model that is loaded", client.Name(), client.ContextSize())
+	}
+	if name := n.connect(t, llm.Config{Model: "eyes"}).Name(); !strings.HasPrefix(name, "org/qwen3-vl ") {
+		t.Errorf("the alias gave %s", name)
+	}
+	_, err := llm.Connect(t.Context(), n.config(llm.Config{BaseURL: "127.0.0.1:9931", Model: "half"}))
+	wantError(t, err, "has no model")
+}
+
+func TestVLLMsOverflowIsKnownAndLeavesRoomForAPrompt(t *testing.T) {
+	n := newNetwork(vllmServer())
+	n.routes[vllmChat] = fail(400, `{"error":{"code":400,"message":"You passed 30000 input tokens and requested 8192 output tokens. `+
+		`However, the model's context length is only 32768 tokens"}}`)
+	request := step()
+	request.MaxTokens = 32768
+	_, err := n.connect(t, llm.Config{Model: models()[vllmChat]}).Complete(t.Context(), request)
+	if limit := n.last(t, vllmChat).field("max_tokens"); !errors.Is(err, llm.ErrContextOverflow) || limit != "8192" {
+		t.Errorf("got %v with a limit of %s", err, limit)
+	}
+}
+
+func TestOpenRouterSaysWhyItHasNoProvider(t *testing.T) {
+	unavailable := func(status int, code string) http.HandlerFunc {
+		return fail(status, fmt.Sprintf(`{"error":{"message":"No endpoints.","availability":{"code":%q}}}`, code))
+	}
+	config := llm.Config{Model: models()[openRouterChat], Retries: 2}
+	for code, status := range map[string]int{"privacy_restricted": 404, "region_restricted": 403, "free_variant_ended": 404} {
+		n := everyServer()
+		n.routes[openRouterChat] = unavailable(status, code)
+		_, err := n.connect(t, config).Complete(t.Context(), step())
+		wantError(t, err, code, "use another model")
+	}
+	n := everyServer()
+	n.routes[openRouterChat] = when("require_parameters", unavailable(404, "constraint_filtered"), openAISays("ok"))
+	complete(t, n.connect(t, config), step())
 }

@@ -47,7 +47,8 @@ func knownQuirks(s *server, m model) quirks {
 }
 
 var (
-	schemaWords    = regexp.MustCompile(`(?i)schema|grammar|response_format|structured|output_config\.format|\bformat\b|requested parameters`)
+	schemaWords = regexp.MustCompile(`(?i)schema|grammar|response_format|structured|output_config\.format|\bformat\b|` +
+		`requested parameters|constraint_filtered`)
 	imageWords     = regexp.MustCompile(`(?i)image|multi-?modal|vision`)
 	systemWords    = regexp.MustCompile(`(?i)system (role|message|prompt)|roles must alternate|'system'`)
 	reasoningWords = regexp.MustCompile(`(?i)reasoning|think|effort|chat_template_kwargs`)

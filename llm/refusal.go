@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -12,7 +13,8 @@ import (
 )
 
 var (
-	overflowWords = regexp.MustCompile(`(?i)exceed_context|context_length_exceeded|prompt is too long|maximum model length|` +
+	overflowWords = regexp.MustCompile(`(?i)exceed_context|context_length_exceeded|prompt is too long|maximum (model|input) length|` +
+		`context length is only|too long to fit|` +
 		`(exceed|greater than|longer than|overflow|maximum).{0,60}context|context.{0,60}(exceed|overflow)`)
 	// memoryWords are of a model that did not load, and would not if asked again.
 	memoryWords = regexp.MustCompile(`(?is)requires more (system )?memory|insufficient system resources|requires \S+ \w+ but only|` +
@@ -20,9 +22,11 @@ var (
 		`failed to allocate|(not enough|insufficient) memory|signal: killed)`)
 	creditWords = regexp.MustCompile(`(?i)insufficient_quota|credit balance|specified \w* ?(API )?usage limits`)
 	// OpenAI answers 400 where a reasoning model has no room left for an answer.
-	limitWords   = regexp.MustCompile(`output limit was reached|max_output_tokens.{0,40}below minimum`)
-	flaggedWords = regexp.MustCompile(`(?i)moderation|flagged|guardrail`)
-	crashWords   = regexp.MustCompile(`(?i)runner|crash|process (has terminated|no longer running)|out of memory|cuda error|ggml_assert`)
+	limitWords = regexp.MustCompile(`output limit was reached|max_output_tokens.{0,40}below minimum`)
+	// unroutedWords are OpenRouter's for a model that no provider may or can serve to this account.
+	unroutedWords = regexp.MustCompile(`data policy|(privacy|region)_restricted|model_deprecated|model_unavailable_upstream|free_variant_ended`)
+	flaggedWords  = regexp.MustCompile(`(?i)moderation|flagged|guardrail`)
+	crashWords    = regexp.MustCompile(`(?i)runner|crash|process (has terminated|no longer running)|out of memory|cuda error|ggml_assert`)
 )
 
 // refusal explains an error reply.
@@ -43,6 +47,8 @@ func (s *server) refusal(status int, header http.Header, body []byte) *problem {
 	case status >= 300 && status < 400:
 		p.cause = fmt.Sprintf("%s redirects to %q", s, s.printable(header.Get("Location")))
 		p.kind, p.fix = errWrongAPI, "pass the model server's final address as --base-url"
+	case unroutedWords.MatchString(p.said):
+		p.fix = "use another model, or allow more providers in the account's settings"
 	case status == http.StatusForbidden && flaggedWords.MatchString(p.said):
 		p.fix = "its filter objects to the task or the page, so use another model"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
@@ -111,6 +117,8 @@ func errorText(body []byte) (message, code string) {
 		Code          json.RawMessage
 		// Metadata has the provider's own error, where OpenRouter says only that there was one.
 		Metadata lenient[struct{ Raw json.RawMessage }]
+		// Availability says why OpenRouter has no provider for the request.
+		Availability lenient[struct{ Code string }]
 	}
 	if json.Unmarshal(outer.Error, &inner) == nil && inner.Message != "" {
 		code = unquoted(inner.Code)
@@ -118,7 +126,7 @@ func errorText(body []byte) (message, code string) {
 			code = inner.Type
 		}
 		provider, _ := errorText([]byte(unquoted(inner.Metadata.value.Raw)))
-		return strings.TrimSuffix(inner.Message+": "+provider, ": "), code
+		return strings.TrimSuffix(inner.Message+": "+cmp.Or(provider, inner.Availability.value.Code), ": "), code
 	}
 	return strings.TrimSpace(unquoted(outer.Error) + " " + outer.Message + " " + unquoted(outer.Detail)), ""
 }
