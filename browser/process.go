@@ -44,7 +44,8 @@ func flags(profileDir string, options Options) []string {
 		"--enable-features=CDPScreenshotNewSurface",
 		// DeferRendererTasksAfterInput adds a frame's delay to every click. Reporting posts past the guard.
 		// RenderDocument builds a new compositor for every page, and a spare renderer only takes memory.
-		"--disable-features=DeferRendererTasksAfterInput,RenderDocument,SpareRendererForSitePerProcess,Reporting,NetworkErrorLogging,Prerender2,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,AutofillServerCommunication",
+		// MacAppCodeSignClone copies the whole app at each start, and a browser that is killed leaves that copy behind.
+		"--disable-features=DeferRendererTasksAfterInput,RenderDocument,SpareRendererForSitePerProcess,Reporting,NetworkErrorLogging,Prerender2,HttpsUpgrades,Translate,MediaRouter,OptimizationHints,MacAppCodeSignClone,AutofillServerCommunication",
 	}
 	if !options.Visible {
 		flags = append(flags, "--headless", "--hide-scrollbars", "--disable-gpu",

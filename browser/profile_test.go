@@ -28,7 +28,7 @@ func TestASnapIsStartedWithAProfileThatItSeesAndLeavesNone(t *testing.T) {
 	_ = b.Close()
 	common := filepath.Join(home, "snap/chromium/common")
 	started, _ := os.ReadFile(snap + ".log")
-	for _, flag := range []string{"--user-data-dir=" + common, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"} {
+	for _, flag := range []string{"--user-data-dir=" + common, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch", "MacAppCodeSignClone"} {
 		if !strings.Contains(string(started), flag) {
 			t.Errorf("%s is not in %s", flag, started)
 		}
