@@ -121,5 +121,5 @@ func TestATaskGoesByTheMapOfAnEarlierScan(t *testing.T) {
 	if result.Status != journal.Completed || posted.Load() != "name=Ada&country=Norway&email=tester%40example.com" || len(calls) != 4 {
 		t.Fatalf("got %s, with %q posted, after %d calls", result.Status, posted.Load(), len(calls))
 	}
-	wantText(t, calls[3].Last(), "# Members\nName | Country\nAda | Norway\n")
+	wantText(t, calls[3].Last(), "# Members\nName|Country\nAda|Norway\n")
 }

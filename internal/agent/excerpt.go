@@ -66,7 +66,7 @@ func linesOf(page, before *page.Page) (lines []line) {
 func textLines(text string) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		rest := []rune(plain(strings.ReplaceAll(strings.TrimSpace(line), "\t", cellMark), page.MaxText))
+		rest := []rune(plain(strings.ReplaceAll(strings.TrimSpace(line), "\t", " | "), page.MaxText))
 		for len(rest) > 0 {
 			end := min(len(rest), pieceLength)
 			if space := slices.Index(rest[end:], ' '); space >= 0 && space < maxName {

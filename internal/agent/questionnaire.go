@@ -146,7 +146,7 @@ func (e entry) wish(value string) (reply.Action, page.Control, bool) {
 	field := e.fields[0]
 	switch said := strings.ToLower(value); {
 	case field.Role == "radio":
-		named := page.Named(e.fields, value, page.SameWords)
+		named := page.Named(e.fields, value, page.Starts) // the prompt cuts a long name short
 		if len(named) != 1 {
 			return reply.Action{}, field, false
 		}

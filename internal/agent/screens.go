@@ -56,18 +56,25 @@ func isOfAnotherRecord(s explore.MappedScreen, task string) bool {
 	})
 }
 
-// offer words the likeliest screens, but for this one and those that a listed link leads to.
+// offer words the likeliest screens but this one. One that a listed link leads to has
+// that link's number, and is worth a line only for its fields, of which a link says nothing.
 func (a *atlas) offer(current *page.Page, listed []page.Control) (lines []string) {
 	a.offered, a.firstID = nil, len(current.Controls)+1
 	for _, s := range a.known[:min(len(a.known), maxScreens)] {
-		if a.holdsInput || s.URL == urlshape.Page(current.URL) || slices.ContainsFunc(listed, leadsTo(s)) {
+		id, link := a.firstID+len(a.offered), slices.IndexFunc(listed, leadsTo(s))
+		switch {
+		case a.holdsInput || s.URL == urlshape.Page(current.URL) || link >= 0 && len(s.Fields) == 0:
 			continue
+		case link >= 0:
+			id = listed[link].ID
+		default:
+			a.offered = append(a.offered, s)
 		}
-		line := fmt.Sprintf("[%d] %s at %s", a.firstID+len(a.offered), quote(s.Title, maxName/2), path(s.URL))
+		line := fmt.Sprintf("[%d] %s at %s", id, quote(s.Title, maxName/2), path(s.URL))
 		if len(s.Fields) > 0 {
 			line += " with fields " + plain(strings.Join(s.Fields[:min(len(s.Fields), maxScreenFields)], ", "), maxName)
 		}
-		a.offered, lines = append(a.offered, s), append(lines, line)
+		lines = append(lines, line)
 	}
 	return lines
 }

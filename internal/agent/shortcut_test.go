@@ -38,6 +38,13 @@ func TestTheScreensOfATaskAreNumberedChoices(t *testing.T) {
 	}
 }
 
+func TestAScreenThatALinkLeadsToIsOpenedByThatLink(t *testing.T) {
+	r := start(t, pageOf("Home", linkTo("Add", "/customers/new")),
+		agent.Options{Task: "Add a new customer", Map: shopMap(), TextOnly: true}, modeltest.Replies(say("click", 1, "")))
+	r.wantAction(`click link "Add"`)
+	wantText(t, r.prompt().Last(), `[1] "New customer" at /customers/new`, `[2] "Customers" at /customers`)
+}
+
 func TestAScreenIsNotOffered(t *testing.T) {
 	for name, test := range map[string]struct {
 		task  string

@@ -8,8 +8,6 @@ import (
 	"github.com/peruse/peruse/page"
 )
 
-const cellMark = " | "
-
 // line is one of a page's text, as the model reads it.
 type line struct {
 	text string
@@ -43,7 +41,12 @@ func structured(lines []line, content *page.Content, current *page.Page) []line 
 	for _, value := range content.Values {
 		s.pair(value)
 	}
-	s.markHeadings(content.Headings, current.Controls)
+	s.dropMenus(current.Controls, content.Headings)
+	for _, text := range content.Headings {
+		if at := slices.IndexFunc(s, func(l line) bool { return l.kind == prose && strings.EqualFold(l.text, text) }); at >= 0 && text != "" {
+			s.replace(at, 1, "# "+s[at].text, heading)
+		}
+	}
 	return slices.DeleteFunc(s, func(l line) bool { return l.text == "" })
 }
 
@@ -52,18 +55,19 @@ type sheet []line
 
 func (s sheet) groupList(list page.List, current *page.Page) {
 	// A list that the text lacks, as it does beyond its end, is not searched for record by record.
-	const maxMisses = 3
+	// Nor is a record sought far from the one before it.
+	const maxMisses, reach = 3, 60
 	shown, kind := shownColumns(list, current), item
 	if list.Kind == page.Table {
 		kind = row
 	}
-	from, first, misses := 0, -1, 0
+	from, until, first, misses := 0, len(s), -1, 0
 	for _, record := range list.Records {
 		var labels []string
 		for _, c := range current.ControlsOf(record.Controls) {
 			labels = append(labels, squeezed(c.Name))
 		}
-		at, n := s.find(from, record.Cells, labels)
+		at, n := s[:until].find(from, record.Cells, labels)
 		if n == 0 {
 			if misses++; misses == maxMisses {
 				break
@@ -75,7 +79,7 @@ func (s sheet) groupList(list page.List, current *page.Page) {
 			continue
 		}
 		s.replace(at, n, joinCells(record.Cells, shown, kind == row), kind)
-		if from, misses = at+n, 0; first < 0 {
+		if from, until, misses = at+n, min(at+n+reach, len(s)), 0; first < 0 {
 			first = at
 		}
 	}
@@ -106,7 +110,7 @@ func (s sheet) nameColumns(list page.List, shown []bool, first int) {
 	}
 }
 
-// shownColumns leaves out one that is empty, or has only the same few buttons in each record.
+// shownColumns leaves out one that is empty or a mere sign, or has only the same few buttons in each record.
 func shownColumns(list page.List, current *page.Page) []bool {
 	shown := make([]bool, len(list.Columns))
 	for i := range shown {
@@ -124,7 +128,7 @@ func shownColumns(list page.List, current *page.Page) []bool {
 				}
 			}
 		}
-		shown[i] = rest != "" || actions == 1
+		shown[i] = rest != "" && (list.Columns[i].Name != "" || len(page.Words(rest)) > 0) || actions == 1
 	}
 	return shown
 }
@@ -136,26 +140,27 @@ func joinCells(cells []string, shown []bool, keepsPlaces bool) string {
 			kept = append(kept, cell)
 		}
 	}
-	return plain(strings.Join(kept, cellMark), page.MaxText)
+	return plain(strings.Join(kept, "|"), page.MaxText) // a space before a number is a token of its own
 }
 
-// find gives the first n lines in a row that hold most of the cells' text, and nothing else but labels of controls.
+// find gives the n lines in a row that hold most of the cells' text, at least half, and nothing else but labels of controls.
 func (s sheet) find(from int, cells, labels []string) (at, n int) {
 	whole := squeezed(strings.Join(cells, ""))
-	for at = from; at < len(s) && whole != ""; at++ {
-		rest := whole
-		for n = 0; at+n < len(s) && s[at+n].kind == prose && rest != ""; n++ {
-			less, isPart := without(rest, s[at+n].text, labels)
-			if !isPart || n == 0 && less == rest {
+	least := (len(whole) + 1) / 2
+	for start := from; start < len(s) && least > 0; start++ {
+		rest, end := whole, start
+		for ; end < len(s) && s[end].kind == prose && rest != ""; end++ {
+			less, isPart := without(rest, s[end].text, labels)
+			if !isPart || end == start && less == rest {
 				break
 			}
 			rest = less
 		}
-		if 2*len(rest) < len(whole) {
-			return at, n
+		if len(rest) < least {
+			at, n, least = start, end-start, len(rest)
 		}
 	}
-	return 0, 0
+	return at, n
 }
 
 // without takes each cell of a line out of text, and reports false if one is neither there nor a label.
@@ -189,19 +194,27 @@ func (s sheet) replace(at, n int, text string, kind lineKind) {
 	s[at] = line{text, kind, isNew}
 }
 
-// markHeadings passes over the link in a menu that has the same words, if they come again.
-func (s sheet) markHeadings(headings []string, controls []page.Control) {
-	for _, text := range headings {
-		var alike []int
-		for i, l := range s {
-			if l.kind == prose && strings.EqualFold(l.text, text) {
-				alike = append(alike, i)
-			}
+// dropMenus takes out the text of menus' controls, which their list has. It leaves a line for each heading.
+func (s sheet) dropMenus(controls []page.Control, headings []string) {
+	const mostLines = 3
+	spare := map[string]int{}
+	for _, c := range controls {
+		if c.InMenu {
+			spare[squeezed(c.Name)]++
 		}
-		if len(alike) > 0 {
-			links := page.Where(controls, func(c page.Control) bool { return c.InMenu && strings.EqualFold(c.Name, text) })
-			at := alike[min(len(links), len(alike)-1)]
-			s.replace(at, 1, "# "+s[at].text, heading)
+	}
+	for _, text := range headings {
+		alike := slices.DeleteFunc(slices.Clone(s), func(l line) bool { return !strings.EqualFold(l.text, text) })
+		spare[squeezed(text)] = min(spare[squeezed(text)], len(alike)-1)
+	}
+	for at := range s {
+		name := ""
+		for n := 1; n <= mostLines && at+n <= len(s) && s[at+n-1].kind == prose && s[at+n-1].text != ""; n++ {
+			if name += squeezed(s[at+n-1].text); spare[name] > 0 {
+				spare[name]--
+				s.replace(at, n, "", prose)
+				break
+			}
 		}
 	}
 }

@@ -29,7 +29,7 @@ func TestARowKeepsItsHeadingAndColumnNames(t *testing.T) {
 	}
 	content := &page.Content{Headings: []string{"Inventory"}, Lists: []page.List{table}}
 	got := described(t, agent.View{Content: content, Focus: "part150", Text: 80, Controls: 1}, pageOf(text, controls...))
-	wantText(t, got, "# Inventory\nItem | Stock\n…\n", "Part150 | 450\n")
+	wantText(t, got, "# Inventory\nItem|Stock\n", "…\n", "Part150|450\n")
 }
 
 func TestCardsAndValuesAreALineEach(t *testing.T) {
@@ -38,7 +38,7 @@ func TestCardsAndValuesAreALineEach(t *testing.T) {
 	}}
 	content := &page.Content{Lists: []page.List{cards}, Values: []page.Value{{Label: "Total", Text: "$10"}}}
 	shown := pageOf("Free delivery\nLamp\n$5\nBuy\nDesk\n$5\nBuy\nTotal\n$10", control("button", "Buy"), control("button", "Buy"))
-	wantText(t, described(t, agent.View{Content: content, Text: 3000}, shown), "Text:\nFree delivery\nLamp | $5\nDesk | $5\nTotal: $10\nControls:")
+	wantText(t, described(t, agent.View{Content: content, Text: 3000}, shown), "Text:\nFree delivery\nLamp|$5\nDesk|$5\nTotal: $10\nControls:")
 }
 
 func TestContentNeverCostsTheTextAWord(t *testing.T) {
@@ -53,11 +53,23 @@ func TestContentNeverCostsTheTextAWord(t *testing.T) {
 		content := &page.Content{Lists: []page.List{list}, Headings: []string{word.Draw(t, "heading")},
 			Values: []page.Value{{Label: word.Draw(t, "label"), Text: word.Draw(t, "value")}}}
 		_, got, _ := strings.Cut(described(t, agent.View{Content: content, Text: 3000}, pageOf(strings.Join(lines, "\n"))), "Text:")
-		got = strings.NewReplacer("Controls: none", "", "</page>", "", " | ", "", ": ", "").Replace(got)
+		got = strings.NewReplacer("Controls: none", "", "</page>", "", "|", "", ": ", "").Replace(got)
 		for _, line := range lines {
 			if !strings.Contains(got, line) {
 				t.Fatalf("%q is lost from %q", line, got)
 			}
 		}
 	})
+}
+
+func TestAMenuIsNeitherARecordNorAHeading(t *testing.T) {
+	inMenu := func(name string) page.Control {
+		return with(control("link", name), func(c *page.Control) { c.InMenu = true })
+	}
+	members := page.List{Kind: page.Cards, Columns: make([]page.Column, 2), Records: []page.Record{
+		{Cells: []string{"Ada Lovelace", "Today"}}, {Cells: []string{"Bea", "Monday"}},
+	}}
+	shown := pageOf("Ada Lovelace\nMembers\nInbox\n3\nWelcome\nMembers\nAda Lovelace\nToday\nBea\nMonday", inMenu("Members"), inMenu("Inbox 3"))
+	got := described(t, agent.View{Content: &page.Content{Headings: []string{"Members"}, Lists: []page.List{members}}, Text: 3000}, shown)
+	wantText(t, got, "Text:\nAda Lovelace\nWelcome\n# Members\nAda Lovelace|Today\nBea|Monday\n")
 }
