@@ -158,6 +158,9 @@ func Load(command Command, flags *pflag.FlagSet, environ []string, dir string) (
 	if values.get(maxStepsName).Origin == flagOrigin {
 		s.MaxSteps = s.MaxModelSteps
 	}
+	if s.Spec != "" && values.get("timeout").Origin == defaultOrigin {
+		s.Timeout *= 5 // a model needs minutes; the explorer still gets no more than usual
+	}
 	if len(s.Personas) > 0 {
 		if err := s.readPersonas(values.get(personasName)); err != nil {
 			return Settings{}, err

@@ -254,7 +254,7 @@ func (s *Settings) table() []setting {
 			help: "keep to these pages; * stands for anything; repeatable"},
 		{name: sinceName, field: text(&s.Since, "REF"), ofApp: true, help: "go first to the code that differs from this git revision"},
 		{name: specName, field: filePath(&s.Spec, "FILE"), inFile: insideProject(),
-			help: "check the requirements in this file, such as a README or a ticket, in the second half of the time"},
+			help: "check the requirements in this file, such as a README or a ticket, after exploring; the usual --timeout is then 10m"},
 		{name: resumeName, field: filePath(&s.Resume, "DIR"), inFile: never(), help: "go on with the interrupted scan in this folder"},
 		{name: "shard", variable: "SHARD", field: shard(&s.Shard), help: "do one part of a scan that is split by page template, such as 2/4"},
 		{name: "no-axe", variable: "NO_AXE", field: toggle(&s.NoAxe), help: "leave out axe-core's accessibility rules"},
