@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +28,8 @@ type Requirement = spec.Requirement
 type specWork struct {
 	// sketcher is nil unless the run sketches.
 	sketcher *spec.Sketcher
+	// earlier counts the sketches that a resumed scan had.
+	earlier func() int
 	// isMapped is set once the checking has begun.
 	isMapped bool
 	document spec.Document
@@ -37,7 +40,7 @@ type specWork struct {
 func (s *Session) prepareSpec() (err error) {
 	o, work := &s.options, &s.spec
 	if o.Sketching || o.Spec != "" {
-		work.sketcher = spec.NewSketcher()
+		work.sketcher, work.earlier = spec.NewSketcher(), sync.OnceValue(func() int { return len(s.recorder.sketches()) })
 	}
 	work.checker = spec.Checker{Map: o.Sketches, IsSignedIn: o.Login != nil || o.StorageState != ""}
 	switch {
@@ -82,18 +85,36 @@ func (w *worker) sketch(ctx context.Context, step journal.Step) error {
 	if sketch == nil {
 		return nil
 	}
+	sketch.N += s.spec.earlier()
 	return s.recorder.record(journal.Record{Sketch: sketch})
 }
 
-// longestExploring is what the explorer gets before a spec is checked, of a time limit that is more than twice that.
-const longestExploring = 2 * time.Minute
+func (r *recorder) sketches() []journal.Sketch {
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	return slices.Clone(r.run.Spec.Sketches)
+}
+
+// timeToExplore is half of the run's, but no more than a usual scan's unless the requirements have plenty left.
+func (s *Session) timeToExplore() time.Duration {
+	const usual, plenty = 2 * time.Minute, 8 * time.Minute
+	whole := s.limits.timeForWork()
+	share := whole / 2
+	if !s.spec.checker.HasWork(s.spec.document) {
+		share = whole
+	}
+	return max(min(share, usual), min(share, whole-plenty))
+}
 
 // takeStepsAndCheck is takeSteps, followed by the checking of any requirements.
 func (s *Session) takeStepsAndCheck(ctx context.Context) (journal.End, error) {
 	if s.options.Spec == "" && s.options.Requirements == nil {
 		return s.takeSteps(ctx)
 	}
-	share := min(s.limits.timeForWork()/2, longestExploring)
+	share := s.timeToExplore()
+	if s.options.Spec == "" {
+		share = s.limits.timeForWork()
+	}
 	exploring, stop := s.limits.limitTo(ctx, share)
 	defer stop()
 	end, err := s.takeSteps(exploring)
@@ -107,7 +128,7 @@ func (s *Session) takeStepsAndCheck(ctx context.Context) (journal.End, error) {
 	// They are listed however the steps ended.
 	unlisted := s.listRequirements(s.spec.document.Items, 0)
 	if err = cmp.Or(err, unlisted); err == nil {
-		err = s.checkSpec(ctx)
+		err = s.checkSpec(ctx, &end)
 	}
 	if ctx.Err() != nil && errors.Is(context.Cause(ctx), errTimeUp) {
 		end, err = journal.End{Status: journal.Timeout, Message: s.limits.timeUp()}, nil
@@ -144,16 +165,16 @@ func (s *Session) finishMap(ctx context.Context) error {
 	return nil
 }
 
-func (s *Session) checkSpec(ctx context.Context) error {
+func (s *Session) checkSpec(ctx context.Context, end *journal.End) error {
 	work := &s.spec
 	if err := s.finishMap(ctx); err != nil {
 		return err
 	}
 	s.recorder.recording.Lock()
-	sketches, questions := slices.Clone(s.recorder.run.Spec.Sketches), s.recorder.run.Questions()
+	questions := s.recorder.run.Questions()
 	s.recorder.recording.Unlock()
 	if work.sketcher != nil {
-		work.checker.Map = sketches
+		work.checker.Map = s.recorder.sketches()
 	}
 	if err := s.recorder.note("The requirements are being checked."); err != nil {
 		return err
@@ -161,8 +182,8 @@ func (s *Session) checkSpec(ctx context.Context) error {
 	items := work.document.Items
 	prose, unread := work.checker.FromProse(ctx, work.document)
 	err := s.listRequirements(prose, len(items))
-	if unread > 0 && err == nil {
-		err = s.recorder.note(fmt.Sprintf("No model has read the %s outside the spec's lists.", journal.Count(unread, "sentence")))
+	if unread > 0 {
+		end.Message = journal.Sentences(end.Message, fmt.Sprintf("No model has read the %s outside the spec's lists.", journal.Count(unread, "sentence")))
 	}
 	if err != nil {
 		return err
@@ -228,7 +249,7 @@ func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Tri
 			choice, err = verifier.Next(ctx, w.turn())
 		}
 	}
-	return spec.Trial{Verdict: verifier.Verdict(journal.End{Status: choice.Stop}), Checks: host.checks}, err
+	return spec.Trial{Verdict: verifier.Verdict(journal.End{Status: choice.Stop}), Checks: host.checks, Page: w.context.Page()}, err
 }
 
 // trialHost implements verify.Host for a requirement, whose checks are not the run's.

@@ -118,6 +118,7 @@ type required struct {
 	Text     string                   `json:"text"`
 	State    journal.RequirementState `json:"state" jsonschema:"met, broken or undecided"`
 	Evidence string                   `json:"evidence"`
+	Page     string                   `json:"page,omitempty" jsonschema:"where steps ended undecided"`
 }
 
 // requirementsOf cuts the text short, which the caller knows, and the evidence of what is met.
@@ -127,7 +128,7 @@ func requirementsOf(run *journal.Run) (all []required) {
 		if r.State == journal.Met {
 			longest = shortLine
 		}
-		all = append(all, required{r.N, line(r.Text, shortLine/2), r.State, line(r.Evidence, longest)})
+		all = append(all, required{r.N, line(r.Text, shortLine/2), r.State, line(r.Evidence, longest), line(r.Shown, 2*longLine)})
 	}
 	return all
 }

@@ -171,6 +171,7 @@ func (s *summary) text() string {
 	}
 	for _, r := range s.Requirements {
 		add(fmt.Sprintf("%d %s: ", r.N, r.State), r.Text+" -> "+r.Evidence)
+		add("  The page: ", r.Page)
 	}
 	for _, check := range s.Checks {
 		add(check.Outcome+": ", strings.TrimSuffix(check.Text+" -> "+check.Evidence, " -> "))

@@ -199,7 +199,8 @@ func (s *server) addTools(protocol *sdk.Server) error {
 			"List the screens of the latest scan with their controls, forms and lists, to write checks from. Without a scan, it does one."), s.appMap),
 		addTool(protocol, operates("check", "Check a batch of requirements",
 			"Decide up to 60 requirements, each in a fresh browser: met, broken (shown twice) or undecided, with the reason. "+
-				"To show a refusal, also expect that the record does not appear. What is decided is saved as a script.\n"+stepLanguage), s.check),
+				"To show a refusal, also expect that the record does not appear. Give each its own values, and quote its figures in its text. "+
+				"What is decided is saved as a script.\n"+stepLanguage), s.check),
 		addTool(protocol, reads(waitTool, "Wait for a long call",
 			"Give the result of a call that replied with a ticket, or the ticket again if it needs still longer.", false), s.wait),
 		addTool(protocol, operates("run", "Have peruse's model do a task",

@@ -196,15 +196,35 @@ func (m Map) startsFor(step script.Step) Map {
 		switch {
 		case step.Action != nil && step.Action.Kind == script.Fill:
 			return len(screen.Forms) == 0
+		case step.Action != nil && step.Action.On.In.Kind == "row":
+			return !shows(screen, step.Action.On.In.Name)
+		case step.Action != nil && step.Action.Kind == script.Open:
+			return !shows(screen, step.Action.On.Name)
 		case step.Action != nil && step.Action.Kind != page.Navigate:
-			return !slices.ContainsFunc(namesOf(controlsOf(screen)), func(name string) bool {
-				return name != "" && fact.Same(name, cmp.Or(step.Action.On.Name, step.Action.On.Icon))
+			names := namesOf(controlsOf(screen))
+			for _, list := range screen.Lists {
+				names = append(names, list.Columns...)
+			}
+			return !slices.ContainsFunc(names, func(name string) bool {
+				return page.Compare(name, cmp.Or(step.Action.On.Name, step.Action.On.Icon)) >= page.SameButCount
 			})
 		case step.Check != nil && !step.Check.Not:
 			return !slices.ContainsFunc(textsOf(*step.Check), func(text string) bool { return shows(screen, text) })
 		}
 		return true
 	})
+}
+
+// glance tells a page in a line, so that steps which went wrong there can be put right without a look.
+func glance(shown *page.Page) string {
+	const longest = 450
+	var controls []string
+	for _, c := range shown.Controls {
+		if words := targetOf(sketchControl(c)).String(); !c.InMenu && !slices.Contains(controls, words) {
+			controls = append(controls, words)
+		}
+	}
+	return inert.Line(inert.Cut(strings.ReplaceAll(shown.Text, "\n", " | "), longest) + " Controls: " + inert.Cut(strings.Join(controls, ", "), longest))
 }
 
 // searched says where peruse has looked.

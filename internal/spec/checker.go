@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/peruse/peruse/internal/verify/script"
+	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -15,6 +16,8 @@ import (
 type Trial struct {
 	Verdict journal.Verdict
 	Checks  []journal.Check
+	// Page is where they ended, or nil if they were not tried.
+	Page *page.Page
 }
 
 // Checker decides requirements. It is safe for concurrent use.
@@ -34,6 +37,8 @@ type attempt struct {
 	steps []string
 	// whyNotMet says why a pass would not show that the requirement is met, or is empty.
 	whyNotMet string
+	// refused is set for steps that give a field a bad value.
+	refused *refusal
 	// whyNotBroken says why the failure of a check would not show that it is broken, or gives "".
 	whyNotBroken func(failed journal.Check) string
 	// isModels is set if a failure that settles nothing is still the model's opinion.
@@ -75,6 +80,11 @@ func (c Checker) Check(ctx context.Context, r Requirement) (found journal.Requir
 	return advised, err
 }
 
+// HasWork reports whether checking the document would take any time.
+func (c Checker) HasWork(d Document) bool {
+	return c.Advisor != nil || len(c.Scripts.decided()) > 0 || slices.ContainsFunc(d.Items, func(r Requirement) bool { return stepsOf(r) != nil })
+}
+
 const howToWrite = "Steps in a code block under it need none."
 
 func (c Checker) missing(who string) journal.Requirement {
@@ -108,7 +118,7 @@ func (c Checker) advised(ctx context.Context, r Requirement) (journal.Requiremen
 }
 
 func (e experiment) attempt(r Requirement) attempt {
-	a := attempt{steps: e.steps, isModels: true}
+	a := attempt{steps: e.steps, isModels: true, refused: e.refused}
 	if len(e.lacking) > 0 {
 		a.whyNotMet = "the steps say nothing of " + strings.Join(quoted(first(e.lacking, mostParts)), ", ")
 	}
@@ -134,6 +144,9 @@ func (c Checker) decide(ctx context.Context, r Requirement, a attempt) (journal.
 	case trial.Verdict.Outcome == journal.OutcomePassed && a.whyNotMet != "":
 		found.Evidence = "The checks hold, but " + a.whyNotMet + "."
 		return found, nil
+	case trial.Verdict.Outcome == journal.OutcomePassed && a.refused != nil && !a.refused.isIn(found.Evidence):
+		found.Evidence += " That may be about another field."
+		return found, nil
 	case trial.Verdict.Outcome == journal.OutcomePassed:
 		found.State = journal.Met
 	case failed == nil:
@@ -148,7 +161,7 @@ func (c Checker) decide(ctx context.Context, r Requirement, a attempt) (journal.
 			return found, err
 		}
 		found.State, found.Evidence = journal.Broken, told(*failed)+" A replay showed it again."
-		found.URL, found.Screenshot = failed.URL, failed.Screenshot
+		found.URL, found.Screenshot, found.Shown = failed.URL, failed.Screenshot, ""
 	}
 	if found.Script, err = c.Scripts.save(r, a.steps); err != nil {
 		found.Evidence += fmt.Sprintf(" The script was not saved: %v.", err)
@@ -182,7 +195,11 @@ func (t Trial) failure(a attempt) (failed *journal.Check, why string) {
 		if check.Outcome != journal.OutcomeFailed || t.Verdict.Outcome != journal.OutcomeFailed {
 			continue
 		}
-		if doubt := a.whyNotBroken(check); doubt == "" {
+		doubt := a.whyNotBroken(check)
+		if a.refused != nil && slices.ContainsFunc(t.ownChecks(), func(c journal.Check) bool { return c.Outcome != journal.OutcomeFailed }) {
+			doubt = "the app neither complains and drops the entry, nor takes it without a word"
+		}
+		if doubt == "" {
 			return &check, ""
 		} else if failed == nil {
 			failed, why = &check, doubt
@@ -193,7 +210,11 @@ func (t Trial) failure(a attempt) (failed *journal.Check, why string) {
 
 // shown is an undecided requirement with what the trial saw.
 func (t Trial) shown(steps []string) journal.Requirement {
-	found := journal.Requirement{State: journal.Undecided, Evidence: t.Verdict.Reason, Steps: steps}
+	reason, _, _ := strings.Cut(t.Verdict.Reason, " Correct the step, or run with a model") // none mends a requirement's steps
+	found := journal.Requirement{State: journal.Undecided, Evidence: reason, Steps: steps}
+	if t.Page != nil && t.Verdict.Outcome != journal.OutcomePassed {
+		found.URL, found.Shown = t.Page.URL, glance(t.Page)
+	}
 	var seen []string
 	for _, check := range t.ownChecks() {
 		if check.Outcome != journal.OutcomePending {

@@ -36,6 +36,9 @@ func (s Scripts) path(r Requirement) string {
 
 func (s Scripts) save(r Requirement, steps []string) (path string, _ error) {
 	made := script.Read(strings.Join(steps, "\n"))
+	if _, err := script.Parse(made.String()); err != nil {
+		return "", errors.New("a script has no form for one of its steps; write that one out, with the names of its controls")
+	}
 	file := s.hide(made.String() + "\n" + requirementMark + inert.Line(r.Text) + "\n")
 	path = s.path(r)
 	// A script under version control should not change with each run's samples.

@@ -38,9 +38,9 @@ const (
 // Sketcher watches the explorers, and sketches each screen that offers something new. It is safe for concurrent use.
 type Sketcher struct {
 	mu sync.Mutex
-	// ways holds the shortest to each state, and trails where each worker is.
+	// ways holds the shortest to each state, and states the one that each worker is in.
 	ways   map[string][]string
-	trails map[int]trail
+	states map[int]string
 	// offered holds the controls of each template, and sketched the sketch of each state that has one.
 	offered    map[string]map[string]bool
 	ofTemplate map[string]int
@@ -49,15 +49,9 @@ type Sketcher struct {
 	isOpened map[string]bool
 }
 
-// trail is a worker's state, with what it has done there that led to no other.
-type trail struct {
-	state string
-	since []string
-}
-
 // NewSketcher gives one that has seen nothing.
 func NewSketcher() *Sketcher {
-	return &Sketcher{ways: map[string][]string{}, trails: map[int]trail{}, isOpened: map[string]bool{},
+	return &Sketcher{ways: map[string][]string{}, states: map[int]string{}, isOpened: map[string]bool{},
 		offered: map[string]map[string]bool{}, ofTemplate: map[string]int{}, sketched: map[string]journal.Sketch{}}
 }
 
@@ -65,9 +59,9 @@ func NewSketcher() *Sketcher {
 func (s *Sketcher) See(step journal.Step, done page.Step, origin *url.URL, content func() *page.Content) *journal.Sketch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	from := s.trails[step.Worker].state
-	s.isOpened[done.Page.URL] = true
-	way := s.wayAfter(step, done, origin)
+	from := s.states[step.Worker]
+	s.states[step.Worker], s.isOpened[done.Page.URL] = step.State, true
+	way := s.wayAfter(from, done, origin)
 	if options := page.Where(done.Page.Controls, func(c page.Control) bool { return c.InPicker == page.PickerOption }); len(options) > 0 {
 		return s.withOptions(from, done, options)
 	}
@@ -78,7 +72,7 @@ func (s *Sketcher) See(step journal.Step, done page.Step, origin *url.URL, conte
 	s.ways[step.State] = way
 	sketch, isKnown := s.sketched[step.State]
 	if !isKnown {
-		if !s.isNews(step.Template, done.Page) {
+		if !s.isNews(step.Template, done.Page, slices.Contains(way, fillIn)) {
 			return nil
 		}
 		sketch = sketchOf(done.Page, content())
@@ -125,33 +119,42 @@ func (s *Sketcher) Unopened() []string {
 	return first(slices.DeleteFunc(slices.Sorted(maps.Keys(s.isOpened)), func(address string) bool { return s.isOpened[address] }), mostParts)
 }
 
-// wayAfter gives steps that lead to the step's page in a fresh browser, or nil.
-func (s *Sketcher) wayAfter(step journal.Step, done page.Step, origin *url.URL) []string {
-	from := s.trails[step.Worker]
-	s.trails[step.Worker] = trail{state: step.State}
+// wayAfter gives steps that lead to the page of a step from a state in a fresh browser, or nil.
+func (s *Sketcher) wayAfter(from string, done page.Step, origin *url.URL) []string {
 	control, _ := cmp.Or(done.Before, &page.Page{}).TargetOf(done.Action)
 	line := wordsFor(done.Action, control, done.Before)
 	switch {
-	case done.Failed || done.Page.Status >= http.StatusBadRequest || done.Page.IsFile || done.Has(page.Event.IsHeld):
+	case done.Failed || done.Page.Status >= http.StatusBadRequest || done.Page.IsFile:
 		return nil
 	case done.Action.Kind == page.Navigate || control.Href == done.Page.URL && done.Before.URL != done.Page.URL:
 		return []string{script.Action{Kind: page.Navigate, Text: pathOf(done.Page.URL, origin)}.String()}
-	case line == "" || s.ways[from.state] == nil:
-		return nil
-	case from.state == step.State:
-		s.trails[step.Worker] = trail{step.State, append(from.since[max(0, len(from.since)-longestWay):], line)}
+	case line == "" || s.ways[from] == nil || done.Action.Kind == page.Type && len(form.Find(done.Page)) <= len(form.Find(done.Before)) ||
+		done.Has(func(event page.Event) bool { return event.IsHeld() && !event.Telemetry }):
 		return nil
 	}
-	sends := done.Action.Kind == page.Key || slices.ContainsFunc(form.Find(done.Before), func(f form.Form) bool {
-		return len(f.Buttons) > 0 && f.Buttons[0].ID == control.ID
-	})
-	if !sends {
-		from.since = nil
+	way := slices.Clone(s.ways[from])
+	if sent, isSent := formSentBy(done, control); isSent {
+		if only, isAlone := sent.Only(); isAlone && only.Value != "" {
+			way = append(way, wordsFor(page.Action{Kind: page.Type, Text: only.Value}, only, done.Before))
+		} else {
+			way = append(way, fillIn)
+		}
 	}
-	if way := slices.Concat(s.ways[from.state], from.since, []string{line}); len(way) <= longestWay {
-		return way
+	if way = append(way, line); len(way) > longestWay || slices.Contains(way, "") {
+		return nil
 	}
-	return nil
+	return way
+}
+
+// formSentBy finds the form that a step has sent by a control.
+func formSentBy(done page.Step, control page.Control) (form.Form, bool) {
+	isUsed := func(c page.Control) bool { return c.ID == control.ID }
+	for _, f := range form.Find(done.Before) {
+		if slices.ContainsFunc(first(f.Buttons, 1), isUsed) || done.Action.Kind == page.Key && slices.ContainsFunc(f.Fields, isUsed) {
+			return f, true
+		}
+	}
+	return form.Form{}, false
 }
 
 // wordsFor gives an action as a script has it, or nothing if a script cannot say it.
@@ -171,7 +174,8 @@ func wordsFor(action page.Action, control page.Control, on *page.Page) string {
 }
 
 // isNews reports whether a page offers a control that no sketch of its template has, and takes its controls in.
-func (s *Sketcher) isNews(template string, shown *page.Page) (isNews bool) {
+// After a form was sent only a field counts, and no toast or busy button.
+func (s *Sketcher) isNews(template string, shown *page.Page, isAfterForm bool) (isNews bool) {
 	if len(s.sketched) >= mostSketches || s.ofTemplate[template] >= mostOfTemplate {
 		return false
 	}
@@ -186,7 +190,7 @@ func (s *Sketcher) isNews(template string, shown *page.Page) (isNews bool) {
 		if c.Row != "" || c.Href != "" { // their names are data
 			key = c.Role + " " + c.Shape
 		}
-		if !s.offered[template][key] && c.InPicker != page.PickerDay && c.InPicker != page.PickerOther {
+		if !s.offered[template][key] && c.InPicker == "" && (!isAfterForm || fact.RoleOf(c) == "field") {
 			s.offered[template][key], isNews = true, true
 		}
 	}
@@ -212,7 +216,7 @@ func sketchOf(shown *page.Page, content *page.Content) journal.Sketch {
 	sketch := journal.Sketch{Headings: content.Headings, Text: inert.Cut(shown.Text, longestText)}
 	told := map[int]bool{}
 	for _, found := range first(form.Find(shown), mostParts) {
-		var f journal.SketchedForm
+		f := journal.SketchedForm{OfAccount: found.Purpose != form.Ordinary}
 		for _, field := range first(found.Fields, mostControls) {
 			f.Fields, told[field.ID] = append(f.Fields, sketchControl(field)), true
 		}

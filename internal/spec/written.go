@@ -13,29 +13,48 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-// written is the attempt for steps that a user or an assistant gave, or that a list item consists of.
-func (c Checker) written(r Requirement) (_ attempt, hasSteps bool) {
-	given := script.Read(cmp.Or(r.Steps, r.Text))
+var stating = cue(`expect|verify|check|is|are`)
+
+// stepsOf gives the steps that came with a requirement, or that a list item consists of. Else it is nil.
+func stepsOf(r Requirement) script.Script {
+	if strings.TrimSpace(r.Steps) != "" {
+		return script.Read(r.Steps)
+	}
+	given := script.Read(r.Text)
 	steps := given.Steps()
-	isPlain := !slices.ContainsFunc(steps, func(step script.Step) bool { return step.Check == nil && (step.Action == nil || step.Action.On.Loose) })
-	// `No "Error" shows` would hold on any page but the one that is meant.
-	if len(steps) == 0 || r.Steps == "" && (!r.isOwn || r.lead != "" || !isPlain || len(given.Checks()) == 0 || steps[0].Check != nil && steps[0].Check.Not) {
+	if !r.isOwn || r.lead != "" && len(topicsOf(r.lead)) > 0 || len(given.Checks()) == 0 ||
+		slices.ContainsFunc(steps, func(step script.Step) bool { return step.Check == nil && (step.Action == nil || step.Action.On.Loose) }) {
+		return nil
+	}
+	// A bare name states nothing, and `No "Error" shows` holds on any page but the one that is meant.
+	if check := steps[0].Check; check != nil && (check.Not || !showing.MatchString(r.Text) && !having.MatchString(r.Text) && !stating.MatchString(r.Text)) {
+		return nil
+	}
+	return given
+}
+
+// written is the attempt for the steps of a user or an assistant.
+func (c Checker) written(r Requirement) (_ attempt, hasSteps bool) {
+	given := stepsOf(r)
+	steps := given.Steps()
+	if len(steps) == 0 {
 		return attempt{}, false
 	}
+	isAtHome := r.Steps == "" && homePage.MatchString(r.Text)
 	starts := c.Map.startsFor(steps[0])
 	if screen, isNamed := c.Map.Screen(r.Screen); isNamed {
 		starts = Map{screen}
 	}
 	var start journal.Sketch
-	if opens := steps[0].Action != nil && steps[0].Action.Kind == page.Navigate; len(starts) > 0 && !opens {
+	if opens := steps[0].Action != nil && steps[0].Action.Kind == page.Navigate; len(starts) > 0 && !opens && !isAtHome {
 		start = starts[0]
 	}
 	a := attempt{steps: slices.Concat(start.Way, strings.Split(given.Instructions(), "\n"))}
 	if !r.isOwn {
 		a.whyNotMet = whyUnfit(r, steps, start)
 	}
-	isGuessed := r.Screen == 0 && slices.ContainsFunc(starts, func(other journal.Sketch) bool { return other.Template != start.Template }) ||
-		r.Steps == "" && !slices.ContainsFunc(steps, func(step script.Step) bool { return step.Action != nil })
+	isGuessed := start.N > 1 && slices.ContainsFunc(starts, func(other journal.Sketch) bool { return other.Template != start.Template }) ||
+		r.Steps == "" && !isAtHome && !slices.ContainsFunc(steps, func(step script.Step) bool { return step.Action != nil })
 	a.whyNotBroken = func(failed journal.Check) string {
 		switch {
 		case isGuessed:

@@ -79,6 +79,8 @@ type SketchedControl struct {
 type SketchedForm struct {
 	Fields []SketchedControl `json:"fields"`
 	Button SketchedControl   `json:"button,omitzero"`
+	// OfAccount is set if it signs in, or changes how the user does.
+	OfAccount bool `json:"of_account,omitempty"`
 }
 
 // SketchedList has the first few of Count records, each with its title first, and the Controls of the first.
