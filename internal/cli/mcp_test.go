@@ -286,3 +286,16 @@ func TestMCPComparesWithTheLastScan(t *testing.T) {
 	a.call("compare", `{}`, "1 change in 1 compared step", `"Total" is "$21", not "$12"`)
 	a.refuses("answer", `{"id": "validation-1a2b3c4d", "meant": true}`, "validation-1a2b3c4d")
 }
+
+func TestMCPChecksRequirementsOnTheMap(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{
+		"/":     `<h1>Shop</h1><a href=/cart>Cart</a>`,
+		"/cart": `<h1>Cart</h1><button onclick="this.after('Ordered')">Order</button>`,
+	})
+	a := newAssistant(t, peruse(t, "mcp", site.URL, "--max-steps", "1", "--no-axe"))
+	a.call("map", `{}`, `[2] go to "/cart"`, `button "Order"`)
+	a.call("check", `{"requirements": [{"text": "Users can order", "steps": "Click \"Order\". Expect \"Ordered\"."},
+		{"text": "Users can pay", "missing": true}, {"text": "Users can pay", "screen": 9, "steps": "Click \"Pay\"."}]}`,
+		"1 met: Users can order", "2 undecided: Users can pay -> The assistant thinks", "no screen 9")
+}

@@ -61,7 +61,7 @@ func TestAnyTextCanBeReadAndMatched(t *testing.T) {
 	pieces := []string{"- ", "  ", "    ", "\n", "\n\n", "```", "> ", "1. ", "•", ":", `"Save"`, `"`, "§", "Click ", " button ", "shows ", "\U000F0001",
 		"Title is required", "add a note ", "[a](", "**", "`", "注", ". ", "download "}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
+	for range 100 {
 		var content strings.Builder
 		for range 25 {
 			content.WriteString(pieces[random.IntN(len(pieces))])

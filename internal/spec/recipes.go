@@ -110,7 +110,7 @@ func (b bench) adding() (found []experiment) {
 	for _, f := range b.screen.Forms {
 		field, hasText := textFieldOf(f, "")
 		// The button that opened the form may be the only one to say what it is for.
-		names := slices.Concat(namesOf(f.Fields), []string{f.Button.Name}, spelledIn(b.screen.Way[len(b.screen.Way)-1]))
+		names := slices.Concat(namesOf(f.Fields), []string{f.Button.Name}, spelledIn(strings.Join(b.screen.Way[max(0, len(b.screen.Way)-1):], "")))
 		purpose := strings.Join(slices.Concat(names[len(f.Fields):], []string{field.Name}, b.setting()), " ")
 		if !hasText || !addingWords.MatchString(purpose) || shared(topicsOf(addingWords.ReplaceAllString(purpose, "")), b.topics) == 0 {
 			continue

@@ -3,6 +3,7 @@ package spec
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/peruse/peruse/internal/lazyregexp"
 	"github.com/peruse/peruse/internal/verify"
@@ -13,6 +14,8 @@ import (
 // filler holds the words that a requirement needs for its grammar alone.
 const filler = `user visitor people person someone can may able should must shall will let allow want need there they them their me our
 	app application site website webpage page screen also which has have feature requirement acceptance criteria following simple basic`
+
+var fillers = sync.OnceValue(func() []string { return verify.Stems(filler) })
 
 func cue(words string) *lazyregexp.Regexp { return lazyregexp.New(`(?i)\b(?:` + words + `)\b`) }
 
@@ -32,9 +35,8 @@ var (
 
 // topicsOf gives the stems by which a text is about something.
 func topicsOf(texts ...string) []string {
-	fillers := verify.Stems(filler)
 	return slices.DeleteFunc(verify.Stems(limiting.ReplaceAllString(strings.Join(texts, " "), " ")), func(stem string) bool {
-		return slices.Contains(fillers, stem)
+		return slices.Contains(fillers(), stem)
 	})
 }
 
@@ -61,7 +63,7 @@ type claim struct {
 func claimOf(r Requirement, isSignedIn bool) claim {
 	words := strings.TrimSpace(strings.TrimSuffix(r.lead, ":") + " " + r.Text)
 	c := claim{topics: topicsOf(words)}
-	c.spelled, c.rest = script.Literals(words)
+	c.spelled, c.rest = script.Literals(strings.ReplaceAll(words, "§", "section")) // which stands for a literal in rest
 	// What a stranger can do, an employer or a customer can.
 	if found := role.FindStringSubmatch(c.rest); found != nil && !isSignedIn && len(topicsOf(found[1])) > 0 && !limiting.MatchString(found[1]) {
 		c.role, c.rest = found[1], strings.TrimPrefix(c.rest, found[1])
