@@ -17,8 +17,8 @@ import (
 // bars draws what stands above and below the panes.
 type bars struct{ model *model }
 
-// maxNotes is how many notes stay in the header. The steps have them all.
-const maxNotes = 2
+// maxNotes is how many notes stay in the header of a window that is tallFrom rows high. The steps and the summary have them all.
+const maxNotes, tallFrom = 2, 30
 
 func (b *bars) header() []string {
 	theme, start, width := b.model.theme, b.model.inView().start, b.model.size.X-1
@@ -43,6 +43,9 @@ func (b *bars) header() []string {
 		Spread(" "+theme.Accent.Badge("peruse")+" "+theme.Text.Bold(command)+" "+theme.Link.Paint(Clean(start.URL)), model, width),
 		b.progressLine(width),
 	}
+	if b.showsShelves() {
+		lines = append(lines, b.model.reader.personaTabs(theme, b.model.size.X))
+	}
 	if b.model.reading || b.model.helping {
 		return lines
 	}
@@ -58,12 +61,18 @@ func (b *bars) header() []string {
 // headerHeight is len(m.header()), without the cost of drawing it.
 func (b *bars) headerHeight() int {
 	switch {
+	case b.showsShelves():
+		return tabRow + 1
 	case b.model.reading || b.model.helping:
 		return tabRow
 	case b.model.isGroup():
 		return tabRow + 1 + len(b.facts())
 	}
 	return tabRow + len(b.facts())
+}
+
+func (b *bars) showsShelves() bool {
+	return b.model.reading && !b.model.helping && len(b.model.reader.shelves) > 1
 }
 
 type fact struct{ label, text string }
@@ -78,6 +87,9 @@ func (b *bars) facts() []fact {
 	}
 	if start.Task != "" {
 		facts = append(facts, fact{"task", start.Task})
+	}
+	if b.model.size.Y < tallFrom {
+		notes = 1
 	}
 	if b.model.isGroup() {
 		notes = max(0, 1-len(facts))
@@ -219,6 +231,9 @@ func (b *bars) footer() string {
 	panes, grid := !b.model.inGrid, b.model.inGrid
 	hint(!b.model.over() && !b.model.stopping, "q", "stop")
 	hint(b.model.over() || b.model.stopping, "q", "quit")
+	for pair := range slices.Chunk(b.model.actions.hints(), 2) {
+		hint(true, pair[0], pair[1])
+	}
 	if b.model.player != nil {
 		hint(b.model.player.playing, "space", "pause")
 		hint(!b.model.player.playing, "space", "play")
@@ -245,6 +260,7 @@ func (b *bars) footer() string {
 	hint(panes && !b.model.zoomed && b.model.focusedList().picked, "esc", "follow")
 	hint(panes, "tab", "pane")
 	hint(panes, "↑↓", "pick")
+	hint(panes, "v", strings.ToLower(b.model.facet.next().String()))
 	hint(panes && !b.model.zoomed, "z", "zoom")
 	hint(panes && b.model.layout[mapPane].Empty() && !b.model.zoomed, "4", "map")
 	hint(panes && b.model.layout[coveragePane].Empty() && !b.model.zoomed, "5", "left alone")

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/peruse/peruse/internal/report/digest"
-	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -24,14 +23,14 @@ type feed struct {
 	crew            crew
 	news            findingNews
 	site            siteMap
-	findingShots    map[string]shot
-	// pageShots holds the latest picture of each address, for steps that have none.
-	pageShots map[string]shot
+	album           album
+	logs            pageLogs
+	findingLogs     map[string]*pageLog
 	// titles holds the title of each finding by its id.
-	titles   map[string]string
-	steering steering
-	proving  bool
-	caveat   string
+	titles              map[string]string
+	steering            steering
+	proving, wasWatched bool
+	caveat              string
 	// found is as last taken, and nil once a record may have changed it.
 	found *found
 }
@@ -60,6 +59,8 @@ type snapshot struct {
 	caveat string
 	// proving is set while only replays are left.
 	proving bool
+	// wasWatched is set if the steps have their words, requests and console.
+	wasWatched bool
 	// closed is set once no more records will come.
 	closed bool
 }
@@ -68,8 +69,8 @@ type snapshot struct {
 // as it is, so snapshots share it.
 type found struct {
 	findings []journal.Finding
-	// findingShots holds the picture of each finding by its id.
-	findingShots map[string]shot
+	// findingLogs holds, by a finding's id, the log of the step that raised it.
+	findingLogs map[string]*pageLog
 	// urls and writes are the pages found and the writes held.
 	urls, writes []string
 	// questions are those without an answer.
@@ -77,19 +78,9 @@ type found struct {
 	changes   []journal.Change
 }
 
-// shot is a screenshot and the step at which it was taken.
-type shot struct {
-	step   int
-	url    string
-	path   string
-	target page.Box
-	// before is set for the page as it was before that step.
-	before bool
-}
-
 func newFeed() *feed {
 	return &feed{done: make(chan struct{}), news: findingNews{},
-		findingShots: map[string]shot{}, titles: map[string]string{}, pageShots: map[string]shot{}}
+		findingLogs: map[string]*pageLog{}, titles: map[string]string{}, album: album{}}
 }
 
 func (f *feed) drain(records <-chan journal.Record) {
@@ -122,20 +113,14 @@ func (f *feed) add(record journal.Record) {
 
 	switch {
 	case isNews && record.Trial != nil:
-		f.steps = append(f.steps, proofRow{alertRow{findingRow{shot: f.findingShots[finding.ID], finding: finding}}})
+		f.steps = append(f.steps, proofRow{alertRow{newFindingRow(finding, f.findingLogs[finding.ID], start)}})
 	case record.Start != nil:
 		for _, note := range record.Start.Notes {
 			f.steps = append(f.steps, remarkRow{text: Clean(note)})
 		}
 	case isNews:
-		if finding.Screenshot != at.path {
-			at = shot{step: finding.Step, url: finding.URL, path: finding.Screenshot}
-		}
-		if box := record.Finding.Box; box != nil {
-			at.target = *box
-		}
-		f.findingShots[record.Finding.ID], f.titles[record.Finding.ID] = at, record.Finding.Title
-		f.steps = append(f.steps, alertRow{findingRow{shot: at, finding: finding}})
+		f.findingLogs[finding.ID], f.titles[finding.ID] = f.logs.byStep[finding.Step], finding.Title
+		f.steps = append(f.steps, alertRow{newFindingRow(finding, f.findingLogs[finding.ID], start)})
 	case record.Steering != nil:
 		f.steering.add(*record.Steering)
 		if text := f.describe(*record.Steering); text != "" {
@@ -171,13 +156,13 @@ func (f *feed) add(record journal.Record) {
 		}
 	case record.Step != nil:
 		step := record.Step
-		f.proving = false
-		if step.Screenshot != "" {
-			f.pageShots[step.URL] = shot{step: step.N, url: step.URL, path: step.Screenshot}
-		}
-		w := f.crew.add(step, f.pageShots[step.URL])
-		f.site.add(step, cmp.Or(f.pageShots[step.URL], w.shot), start)
-		at = cmp.Or(w.aim, w.shot)
+		f.proving, f.wasWatched = false, f.wasWatched || step.Words != ""
+		f.album.add(step)
+		log := f.logs.add(step)
+		w := f.crew.add(step, f.album.pictureOf(step.URL), log)
+		f.site.add(step, f.album.pageOf(step), &f.run)
+		at = cmp.Or(w.aim, f.album.pageOf(step))
+		at.log = log
 		f.steps = append(f.steps, newStepRow(*step, at, start, f.crew.lane(step)))
 		cover := func(kind coverageKind, text, detail string) {
 			f.coverage = append(f.coverage, coverageRow{shot: at, kind: kind, text: Clean(text), detail: Clean(detail)})
@@ -211,22 +196,6 @@ func since(list *journal.List, n int) []string {
 	return list.Items()[n:]
 }
 
-func shotOf(step *journal.Step) shot {
-	at := shot{step: step.N, url: step.URL, path: step.Screenshot}
-	if step.Box != nil {
-		at.target = *step.Box
-	}
-	return at
-}
-
-// aimOf gives an earlier picture with the step's target, unless its own has it.
-func aimOf(step *journal.Step, from string) shot {
-	if step.Aim == nil || step.Box != nil {
-		return shot{}
-	}
-	return shot{step: step.N, before: true, url: from, path: step.Aim.Screenshot, target: step.Aim.Box}
-}
-
 // take returns the run so far, and the rows added since the last call.
 func (f *feed) take() (now snapshot, steps, coverage []row) {
 	closed := f.closed() // read first, so that a closed snapshot has every record
@@ -239,14 +208,16 @@ func (f *feed) take() (now snapshot, steps, coverage []row) {
 			_, isAnswered := f.run.Answer(q.ID)
 			return isAnswered
 		})
-		f.found = &found{f.run.Findings(), maps.Clone(f.findingShots), f.run.URLs.Items(), f.run.HeldWrites.Items(), open, f.run.Changes()}
+		f.found = &found{f.run.Findings(), maps.Clone(f.findingLogs), f.run.URLs.Items(), f.run.HeldWrites.Items(), open, f.run.Changes()}
 	}
+	f.site.reroute(&f.run)
+	watched.shot.log, watched.aim.log = watched.log, watched.log
 	return snapshot{
 		start: f.run.Start, last: f.run.Last, end: f.run.End, resumed: f.run.Resumed, shot: watched.shot, aim: watched.aim, aimedMS: watched.atMS,
 		pages:    f.site.take(f.crew.places(&f.run.Last), watched.url),
 		steering: f.steering, found: *f.found, hasNews: hasNews,
 		modelCalls: f.run.ModelCalls, tokens: f.run.PromptTokens + f.run.CompletionTokens,
-		proving: f.proving, closed: closed, sent: f.run.SentWrites.Len(), unjudged: f.run.Unjudged.Len(), caveat: f.caveat,
+		proving: f.proving, wasWatched: f.wasWatched, closed: closed, sent: f.run.SentWrites.Len(), unjudged: f.run.Unjudged.Len(), caveat: f.caveat,
 	}, steps, coverage
 }
 

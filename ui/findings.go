@@ -1,12 +1,14 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/peruse/peruse/internal/inert"
+	"github.com/peruse/peruse/internal/report/digest"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/themes"
 )
@@ -24,21 +26,38 @@ type findingRow struct {
 	finding journal.Finding
 	start   string
 	// who names the personas that met it, in a group's list.
-	who string
+	who  string
+	fate fate
 }
 
-// showFindings replaces the rows of l. A new finding may sort above the picked
-// one, so the pick follows its id.
-func showFindings(l *list, run snapshot) {
+func newFindingRow(finding journal.Finding, log *pageLog, start string) findingRow {
+	at := shot{step: finding.Step, url: finding.URL, path: finding.Screenshot, log: log}
+	if finding.Box != nil {
+		at.target = *finding.Box
+	}
+	return findingRow{shot: at, finding: finding, start: start}
+}
+
+func (r findingRow) id() string { return r.finding.ID }
+
+// showFindings replaces the rows of the findings. A new one may sort above the
+// picked one, so the pick follows its id.
+func (t *tab) showFindings() {
+	l, run := &t.lists[findingsPane], t.run
 	l.picked = l.picked && len(run.findings) > 0
 	if l.picked {
-		id := l.rows[l.cursor].(findingRow).finding.ID
-		l.cursor = max(slices.IndexFunc(run.findings, func(f journal.Finding) bool { return f.ID == id }), 0)
+		l.cursor = max(run.indexOf(l.rows[l.cursor].(findingRow).id()), 0)
 	}
 	l.rows = l.rows[:0]
 	for _, finding := range run.findings {
-		l.rows = append(l.rows, findingRow{shot: run.findingShots[finding.ID], finding: finding, start: run.start.URL})
+		row := newFindingRow(finding, run.findingLogs[finding.ID], run.start.URL)
+		row.fate = t.fates[finding.ID]
+		l.rows = append(l.rows, row)
 	}
+}
+
+func (f found) indexOf(id string) int {
+	return slices.IndexFunc(f.findings, func(finding journal.Finding) bool { return finding.ID == id })
 }
 
 // titleOf says first how the finding stands to a baseline.
@@ -60,7 +79,11 @@ func (r findingRow) lines(theme themes.Theme, width int, open bool) []string {
 		if r.who != "" {
 			where = r.who
 		}
-		right := theme.Muted.Paint(ansi.Truncate(where, width/5, "…")) + " " + proofBadge(theme, finding, width >= roomyFindings)
+		badge := proofBadge(theme, finding, width >= roomyFindings)
+		if r.fate.word != "" {
+			badge = r.fate.colour(theme).Bold(Fit(r.fate.word, badgeWidth))
+		}
+		right := theme.Muted.Paint(ansi.Truncate(where, width/5, "…")) + " " + badge
 		return []string{Spread(severity+theme.Text.Paint(titleOf(finding)), right, width)}
 	}
 
@@ -71,14 +94,26 @@ func (r findingRow) lines(theme themes.Theme, width int, open bool) []string {
 	for _, line := range Wrap(titleOf(finding), width-findingIndent, 3) {
 		add(theme.Text.Bold(line))
 	}
-	add(theme.Muted.Paint(Clean(fmt.Sprintf("%s · step %d · %s", finding.Kind, finding.Step, places(finding, r.start)))))
+	if r.fate.word != "" {
+		for _, line := range Wrap(r.fate.String(), width-findingIndent, openLines) {
+			add(r.fate.colour(theme).Bold(line))
+		}
+	}
 	colour, sign := proofLook(theme, finding.Proof)
+	add(theme.Muted.Paint(Clean(fmt.Sprintf("%s · step %d · %s", finding.Kind, finding.Step, places(finding, r.start)))))
 	for _, line := range signed(colour, 0, sign, Clean(finding.Standing()), width-findingIndent, 2) {
 		add(line)
 	}
-	evidence := inert.Lines(fmt.Sprintf("%.*s", maxShown, finding.Evidence))
-	for _, line := range evidence[:min(len(evidence), openLines/2)] {
-		add(theme.Border.Paint("│ ") + theme.Thought.Paint(line))
+	quote := func(text string, limit int) {
+		quoted := inert.Lines(fmt.Sprintf("%.*s", maxShown, text))
+		for _, line := range quoted[:min(len(quoted), limit)] {
+			add(theme.Border.Paint("│ ") + theme.Thought.Paint(line))
+		}
+	}
+	quote(cmp.Or(finding.Evidence, finding.Message), openLines/2)
+	for _, lead := range digest.Leads(finding) {
+		add(theme.Muted.Paint(lead.Label+" ") + theme.Link.Paint(Clean(lead.Text)))
+		quote(lead.Block, openLines)
 	}
 	// The last steps are the ones that tell.
 	for i := max(len(finding.Steps)-openLines, 0); i < len(finding.Steps); i++ {

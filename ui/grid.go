@@ -129,7 +129,7 @@ func (m *model) sharedFindings(size image.Point) []string {
 	for _, finding := range shown {
 		var names []string
 		for _, t := range m.tabs {
-			if slices.ContainsFunc(t.run.findings, func(f journal.Finding) bool { return f.ID == finding.ID }) {
+			if t.run.indexOf(finding.ID) >= 0 {
 				names = append(names, t.name)
 			}
 		}

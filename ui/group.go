@@ -24,6 +24,8 @@ type tab struct {
 	run     snapshot
 	lists   [paneCount]list
 	preview preview
+	// fates holds what re-checks have said, by the finding's id. The tabs share it.
+	fates map[string]fate
 }
 
 func newTab(name string, files fs.FS) *tab {
@@ -46,7 +48,7 @@ func (t *tab) catchUp() {
 		showPages(&t.lists[mapPane], run.pages)
 	}
 	if run.hasNews {
-		showFindings(&t.lists[findingsPane], run)
+		t.showFindings()
 	}
 }
 
@@ -96,7 +98,7 @@ func mergeFound(tabs []*tab) (all found) {
 		}
 	}
 	all.urls, all.writes = slices.Compact(slices.Sorted(slices.Values(all.urls))), slices.Compact(slices.Sorted(slices.Values(all.writes)))
-	slices.SortStableFunc(all.findings, func(a, b journal.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
+	slices.SortStableFunc(all.findings, journal.ByHarm)
 	return all
 }
 

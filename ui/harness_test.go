@@ -4,6 +4,7 @@ package ui_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -48,11 +49,14 @@ var (
 
 // setup describes the terminal and the caller of Live.
 type setup struct {
-	size       image.Point
-	preview    string
-	env        map[string]string
-	theme      themes.Pair
-	sixel      bool
+	size    image.Point
+	preview string
+	env     map[string]string
+	theme   themes.Pair
+	sixel   bool
+	// version is the name that the terminal answers with.
+	version    string
+	recheck    func(context.Context, ui.Recheck, func(journal.Recheck)) error
 	background color.Color
 	documents  []report.Document
 	reportErr  error
@@ -94,7 +98,7 @@ func must(t testing.TB, err error) {
 
 func open(t *testing.T, with setup) *session {
 	t.Helper()
-	for name, value := range map[string]string{"TERM": "xterm-256color", "COLORTERM": "truecolor", "TMUX": "", "NO_COLOR": ""} {
+	for name, value := range map[string]string{"TERM": "xterm-256color", "COLORTERM": "truecolor", "TMUX": "", "NO_COLOR": "", "DISPLAY": "", "WAYLAND_DISPLAY": ""} {
 		t.Setenv(name, value)
 	}
 	for name, value := range with.env {
@@ -132,6 +136,10 @@ func open(t *testing.T, with setup) *session {
 			return err == nil
 		})
 	}
+	s.emulator.RegisterCsiHandler(ansi.Command('>', 0, 'q'), func(ansi.Params) bool {
+		_, err := fmt.Fprintf(keyboard, "\x1bP>|%s\x1b\\", cmp.Or(with.version, "XTerm(379)"))
+		return err == nil
+	})
 	// Both copies end when their source is closed.
 	go func() { _, _ = io.Copy(keyboard, s.emulator) }()
 	go func() { _, _ = io.Copy(s, keyboard) }()
@@ -156,11 +164,11 @@ func open(t *testing.T, with setup) *session {
 	go func() {
 		defer close(s.returned)
 		if recording != nil {
-			s.err = ui.Replay(ctx, recording, ui.Options{Preview: with.preview, Terminal: terminal})
+			s.err = ui.Replay(ctx, recording, ui.Options{Preview: with.preview, Terminal: terminal, Recheck: with.recheck})
 			return
 		}
 		s.err = ui.Live(ctx, ui.Options{
-			Members: members, Preview: with.preview, Theme: with.theme, Terminal: terminal, Accept: with.accept,
+			Members: members, Preview: with.preview, Theme: with.theme, Terminal: terminal, Accept: with.accept, Recheck: with.recheck,
 			Cancel: func() { s.cancels.Add(1) },
 			Reports: func() ([]report.Document, error) {
 				s.reports.Add(1)

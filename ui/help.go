@@ -24,11 +24,11 @@ func told(label, meaning string) key.Binding { return key.NewBinding(key.WithHel
 func (m *model) helpTopics() []helpTopic {
 	k := m.keys
 	if m.reading {
-		return []helpTopic{{"Reports", m.readerKeys()}}
+		return []helpTopic{{"Reports", m.readerKeys()}, {"On the marked finding", k.onFinding()}}
 	}
 	topics := []helpTopic{{"Look around", []key.Binding{
 		k.next, k.previous, k.jump, k.zoom, k.up, k.down, k.pageUp, k.pageDown, k.first, k.last,
-		told("click wheel", "pick a pane or a row"), k.back, k.reports, k.help, k.quit, k.interrupt,
+		told("click wheel", "pick a pane or a row"), k.facet, k.back, k.reports, k.help, k.quit, k.interrupt,
 	}}}
 	if m.player != nil {
 		topics[0].keys[7] = told("pgdn", k.pageDown.Help().Desc) // space plays
@@ -39,6 +39,7 @@ func (m *model) helpTopics() []helpTopic {
 	} else if slices.ContainsFunc(m.tabs, (*tab).listens) {
 		topics = append(topics, helpTopic{"Steer", []key.Binding{k.pause, k.step, k.hint, k.followUp, k.allow, k.mark, k.mute, k.yes}})
 	}
+	topics = append(topics, helpTopic{"On a finding", k.onFinding()})
 	if m.isGroup() {
 		topics = append(topics, helpTopic{"Personas", []key.Binding{k.grid, k.nextTab, k.previousTab, told("enter", "open the picked card")}})
 	}

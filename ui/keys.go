@@ -14,6 +14,7 @@ type keyMap struct {
 	grid, nextTab, previousTab                             key.Binding
 	pause, step, hint, followUp, allow, refuse, mark, mute key.Binding
 	changes, accept                                        key.Binding
+	facet, edit, picture, clip, recheck, browse            key.Binding
 	yes, no                                                key.Binding
 	play, faster, slower, forward, rewind                  key.Binding
 	nextStep, previousStep, nextFinding, previousFinding   key.Binding
@@ -39,6 +40,13 @@ func newKeyMap() keyMap {
 		help:      bind("?", "this help", "?"),
 		quit:      bind("q", "stop; again to quit", "q"),
 		interrupt: bind("ctrl+c", "stop, save and quit", "ctrl+c"),
+
+		facet:   bind("v", "page, requests, console", "v"),
+		edit:    bind("E", "edit its source line", "E"),
+		picture: bind("P", "open its picture", "P"),
+		clip:    bind("C", "copy it as Markdown", "C"),
+		recheck: bind("R", "re-check it now", "R"),
+		browse:  bind("B", "open a browser there", "B"),
 
 		grid:        bind("0", "all side by side", "0"),
 		nextTab:     bind("]", "next persona", "]"),
@@ -69,6 +77,10 @@ func newKeyMap() keyMap {
 	}
 }
 
+func (k keyMap) onFinding() []key.Binding {
+	return []key.Binding{k.edit, k.picture, k.clip, k.recheck, k.browse}
+}
+
 func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	m.notice = ""
 	switch {
@@ -94,6 +106,8 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 		m.reading = !m.reading && m.reader.ready()
 	case key.Matches(msg, m.keys.changes) && m.review.exists():
 		m.review.isOpen, m.reading = m.reading || !m.review.isOpen, false
+	case key.Matches(msg, m.keys.onFinding()...) && (m.reading || !m.review.isOpen):
+		return m.actions.press(msg)
 	case m.reading && key.Matches(msg, m.keys.back):
 		m.reading = false
 	case m.reading:
@@ -116,6 +130,8 @@ func (m *model) pressInPanes(msg tea.KeyPressMsg) {
 		m.cycleFocus(paneCount - 1)
 	case key.Matches(msg, m.keys.jump):
 		m.setFocus(pane(digit(msg)))
+	case key.Matches(msg, m.keys.facet):
+		m.nextFacet()
 	case key.Matches(msg, m.keys.zoom):
 		m.zoomed = !m.zoomed
 	case key.Matches(msg, m.keys.back):
@@ -168,7 +184,7 @@ func (m *model) cycleFocus(by pane) {
 }
 
 func (m *model) has(p pane) bool {
-	return p < paneCount && (p != picturePane || m.options.Preview != previewOff)
+	return p < paneCount && (p != picturePane || m.options.Preview != previewOff || m.facet != pageFacet)
 }
 
 // setFocus lets go of the pick in the list that it leaves. The picture pane has

@@ -32,7 +32,8 @@ const (
 
 // Previews lists the values of Options.Preview.
 func Previews() []string {
-	return []string{previewAuto, string(picture.Sixel), string(picture.Blocks), string(picture.ASCII), previewOff}
+	return []string{previewAuto, string(picture.Kitty), string(picture.ITerm2), string(picture.Sixel),
+		string(picture.Blocks), string(picture.ASCII), previewOff}
 }
 
 // The names of a comparison's members.
@@ -62,6 +63,9 @@ type Options struct {
 	Reports func() ([]report.Document, error)
 	// Accept, if set, saves that a comparison's change is meant.
 	Accept func(journal.Change) error
+	// Recheck, if set, does a finding's steps again and tells its fate, once. For a
+	// visible browser it returns only when that has been closed, or ctx has ended.
+	Recheck func(ctx context.Context, what Recheck, tell func(journal.Recheck)) error
 	// Preview is one of Previews; empty is auto.
 	Preview string
 	// Theme gives the colours; the zero value is peruse's own.
@@ -104,6 +108,7 @@ func show(ctx context.Context, view *model) error {
 	if !slices.Contains(Previews(), options.Preview) {
 		return fmt.Errorf("there is no preview called %q; choose from %s", options.Preview, strings.Join(Previews(), ", "))
 	}
+	defer view.actions.end()
 	witness := Witnessed(view)
 	program := tea.NewProgram(witness,
 		tea.WithInput(cmp.Or(options.Terminal, os.Stdin)), tea.WithOutput(screen),

@@ -34,7 +34,7 @@ func TestTheViewShowsEachPartOfARun(t *testing.T) {
 			s := open(t, setup{size: size})
 			s.send(task()...)
 			s.see(app, "qwen3-vl", "task Buy tea", "note The model is slow.", "running", "2 steps", "2 pages", "1 held", "2.0k tokens",
-				`click link "Item 2"`, "42ms", "Tea is in the cart", "opened the cart", "Try another way", "json · 1.2s", "held POST /cart",
+				`click link "Item 2"`, "/cart", "Tea is in the cart", "opened the cart", "Try another way", "json · 1.2s", "held POST /cart",
 				"1 major", "▲ major    Total is NaN")
 			s.seeColour(red)
 			s.press("4")
@@ -125,10 +125,10 @@ func TestAReportErrorIsShownAndReturned(t *testing.T) {
 }
 
 func TestAnUnknownPreviewStopsTheRun(t *testing.T) {
-	s := open(t, setup{preview: "kitty"})
+	s := open(t, setup{preview: "crayon"})
 	s.until("the cancel", func() bool { return s.cancels.Load() == 1 })
 	s.finish()
-	if err := s.result(); err == nil || !strings.Contains(err.Error(), "auto, sixel, blocks, ascii, off") {
+	if err := s.result(); err == nil || !strings.Contains(err.Error(), "auto, kitty, iterm2, sixel, blocks, ascii, off") {
 		t.Errorf("got %v", err)
 	}
 }

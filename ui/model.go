@@ -49,6 +49,7 @@ type model struct {
 	steering steeringKeys
 	replay   replayControls
 	review   changeReview
+	actions  findingActions
 
 	layout  layout
 	drawing drawQueue
@@ -61,7 +62,9 @@ type model struct {
 	shownQuestion string
 	reader        reader
 	// steered is the list that the keys move in.
-	focus, steered                   pane
+	focus, steered pane
+	// facet is what the picture's pane shows of the page.
+	facet                            facet
 	zoomed, helping, reading, inGrid bool
 
 	// stopping is set once the run was told to stop, and leaving if the view is
@@ -77,11 +80,13 @@ func newModel(options Options, tabs []*tab) *model {
 		drawing: drawQueue{rest: singleRest},
 		tab:     tabs[0], tabs: tabs, inGrid: len(tabs) > 1, focus: stepsPane, steered: stepsPane,
 	}
-	m.bars.model, m.steering.model, m.replay.model, m.review.model = m, m, m, m
+	m.bars.model, m.steering.model, m.replay.model, m.review.model, m.actions.model = m, m, m, m, m
+	m.actions.fates = map[string]fate{}
 	if m.isGroup() {
 		m.drawing.rest = groupRest
 	}
 	for _, t := range tabs {
+		t.fates = m.actions.fates
 		m.screen.overlays = append(m.screen.overlays, &t.preview.overlay)
 	}
 	return m
@@ -119,6 +124,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.reading, m.prompt = m.reader.ready() && !m.review.isOpen, prompt{}
 	case acceptedMsg:
 		m.review.accepted(msg)
+	case editMsg, toldMsg, recheckedMsg:
+		cmd = m.actions.receive(msg)
 	case typesetMsg:
 		m.reader.receive(msg)
 	case abandonMsg:
@@ -190,14 +197,16 @@ func (m *model) arrange() tea.Cmd {
 		}
 	default:
 		m.layout = arrangement{body: m.body(), focus: m.focus, zoomed: m.zoomed, shape: m.shape(m.run.start.Viewport)}.arrange()
-		areas[m.tab] = m.layout[picturePane].Inset(1)
+		if m.facet == pageFacet {
+			areas[m.tab] = m.layout[picturePane].Inset(1)
+		}
 	}
 
 	cmds := []tea.Cmd{m.reader.want(m.theme, m.body().Size())}
-	for _, t := range m.tabs {
+	for i, t := range m.tabs {
 		request := picture.Request{
 			Viewport: t.run.start.Viewport, Mode: m.terminal.mode(m.options.Preview), Cell: m.terminal.cellOrUsual(),
-			MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours, TrueColour: m.terminal.trueColour,
+			MaxPixels: m.terminal.maxPixels, Colours: m.terminal.colours, TrueColour: m.terminal.trueColour, Slot: i + 1,
 		}
 		at, picked := m.shotOf(t)
 		if m.review.isOpen && t == m.review.tab() {

@@ -36,7 +36,7 @@ func stepSaying(n int, text string) journal.Record {
 }
 
 func TestAnyKeysAtAnySizeLeaveAFrameThatFits(t *testing.T) {
-	keys := []rune{tea.KeyTab, tea.KeyLeft, tea.KeyUp, tea.KeyDown, tea.KeyPgUp, tea.KeyPgDown, tea.KeyEscape, 'g', tea.KeyEnd, 'z', '0', '1', '4', '5', '9', '?', 'r', 'q', '[', ']', 'a', 'm', 'x', tea.KeyEnter}
+	keys := []rune{tea.KeyTab, tea.KeyLeft, tea.KeyUp, tea.KeyDown, tea.KeyPgUp, tea.KeyPgDown, tea.KeyEscape, 'g', tea.KeyEnd, 'z', '0', '1', '4', '5', '9', '?', 'r', 'q', '[', ']', 'a', 'm', 'x', 'v', 'R', tea.KeyEnter}
 	inerttest.Check(t, func(t *rapid.T) {
 		m := idleModel(rapid.SampledFrom(Previews()).Draw(t, "preview"), rapid.SliceOfN(inerttest.Text(), 1, 12).Draw(t, "names")...)
 		long := rapid.Custom(func(t *rapid.T) string {

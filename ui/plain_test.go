@@ -61,8 +61,6 @@ major     Total is NaN (on /cart)
 func TestSummarySaysWhatWasFoundAndLeftAlone(t *testing.T) {
 	const want = `
 1 finding (1 major) in 2 steps on 2 pages (1.5s).
-
-Findings
   ▲ major    Total is NaN (unproven, on /cart)
 
 Skipped controls
@@ -88,7 +86,7 @@ func TestSummaryCountsWhatItLeavesOut(t *testing.T) {
 	for n := range 29 {
 		records = append(records, finding(journal.Minor, fmt.Sprint("Slip ", n)))
 	}
-	if got := summary(records); !strings.Contains(got, "Total is NaN") || !strings.Contains(got, "and 10 more in result.json") {
+	if got := summary(records); !strings.Contains(got, "Total is NaN") || !strings.Contains(got, "and 7 more in result.json") {
 		t.Errorf("got:\n%s", got)
 	}
 }

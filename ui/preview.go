@@ -126,8 +126,7 @@ func (p *preview) isBehind(now time.Time) bool {
 
 func (p *preview) show(d drawing) tea.Cmd {
 	p.shown = d
-	p.overlay.hold(d.picture.Sixel, p.area.Min.Add(p.margin()))
-	if d.picture.Sixel == "" {
+	if !p.overlay.hold(d.picture, p.area.Min.Add(p.margin())) {
 		return nil
 	}
 	return tea.Raw(&p.overlay)
@@ -161,6 +160,8 @@ func (p *preview) lines() []string {
 // excuse says why there is no picture.
 func (p *preview) excuse() string {
 	switch {
+	case p.wanted.request.Path == "" && p.wanted.at.url != "":
+		return "This page was not pictured"
 	case p.wanted.request.Path == "":
 		return "No screenshot yet"
 	case p.wanted.request == p.failed:

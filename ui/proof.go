@@ -9,10 +9,11 @@ import (
 const badgeWidth = len("+ reproduced")
 
 // proofLook tells the proofs apart by sign as well, for a terminal without colours.
+// A proven fault is no good news, so it has neither a tick nor green.
 func proofLook(theme themes.Theme, proof journal.Proof) (colour themes.Colour, sign string) {
 	switch proof {
 	case journal.Reproduced:
-		return theme.Good, "✓"
+		return theme.Major, "!"
 	case journal.Flaky:
 		return theme.Minor, "≈"
 	case journal.Opinion:
@@ -64,5 +65,5 @@ func (r proofRow) lines(theme themes.Theme, width int, _ bool) []string {
 
 func (r proofRow) gist(theme themes.Theme) string {
 	colour, sign := proofLook(theme, r.finding.Proof)
-	return colour.Paint(sign + " " + Clean(r.finding.Title))
+	return colour.Paint(sign + " " + Clean(r.finding.Badge()+": "+r.finding.Title))
 }

@@ -19,7 +19,8 @@ func TestAFindingsBadgeFollowsItsTrials(t *testing.T) {
 	s.send(start(), click(1, ""), finding(journal.Major, "Total is NaN"))
 	s.see("/cart ?")
 	s.send(trial("Total is NaN", journal.Reproduced, 1, 1))
-	s.see("/cart ✓", "✓ reproduced: Total is NaN")
+	s.see("/cart !", "! reproduced: Total is NaN")
+	s.miss("✓")
 	s.send(trial("Total is NaN", journal.Flaky, 2, 5))
 	s.see("/cart ≈", "≈ flaky 2/5: Total is NaN")
 	s.press("3j")
@@ -48,7 +49,7 @@ func TestThePreviewStaysWithOneWorkerWhileItIsBusy(t *testing.T) {
 	}
 	s := open(t, setup{})
 	s.send(start(), by(0, 1, 100, "/shop", "red.png"), by(1, 2, 200, "/cart", "blue.png"), by(0, 3, 300, "/shop", ""), by(1, 4, 400, "/cart", ""))
-	s.see("Item 4", "42ms w1", "42ms w2", "/shop ◂", "/cart ◂", "Page /shop")
+	s.see("Item 4", "/shop w1", "/cart w2", "/shop ◂", "/cart ◂", "Page /shop")
 	s.seeColour(red)
 	s.send(by(1, 5, 5000, "/cart", ""))
 	s.seeColour(blue)

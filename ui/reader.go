@@ -24,6 +24,7 @@ const (
 // reader shows the reports, a tab for each.
 type reader struct {
 	documents []report.Document
+	shelves   []shelf
 	tab       int
 	// pages holds the typeset lines of each document, and offsets the first
 	// line in view.
@@ -66,6 +67,7 @@ func (r *reader) open(documents []report.Document, err error) {
 		problem := report.Document{Title: "Error", Markdown: "# The reports could not be written\n\n" + inert.Markdown(err.Error())}
 		documents = append([]report.Document{problem}, documents...)
 	}
+	documents, r.shelves = shelve(documents)
 	r.documents, r.pages, r.offsets = documents, make([]readerPage, len(documents)), make([]int, len(documents))
 }
 
@@ -105,7 +107,7 @@ func (r *reader) press(msg tea.KeyPressMsg, keys keyMap) {
 	case key.Matches(msg, keys.previous):
 		r.tab = (r.tab + tabs - 1) % tabs
 	case key.Matches(msg, keys.jump):
-		r.tab = min(digit(msg), tabs-1)
+		r.jump(digit(msg))
 	case key.Matches(msg, keys.up):
 		r.scroll(-1)
 	case key.Matches(msg, keys.down):
@@ -132,41 +134,9 @@ func (r *reader) top() int { return r.within(r.offsets[r.tab]) }
 
 func (r *reader) shows(line int) bool { return line >= r.top() && line < r.top()+r.height }
 
-// tabs names the reports around the open one, as many as fit, and counts the rest.
-func (r *reader) tabs(theme themes.Theme, width int) string {
-	labels := make([]string, len(r.documents))
-	for i, document := range r.documents {
-		title := Clean(document.Title)
-		if document.Persona != "" {
-			title = ansi.Truncate(Clean(document.Persona), width/4, "…") + ": " + title
-		}
-		labels[i] = theme.Muted.Paint(" " + title + " ")
-		if i == r.tab {
-			labels[i] = theme.Accent.Badge(title)
-		}
-	}
-	for from, to := 0, len(labels); ; {
-		line := strings.Join(labels[from:to], " ")
-		if from > 0 {
-			line = theme.Accent.Paint(fmt.Sprintf("‹%d ", from)) + line
-		}
-		if to < len(labels) {
-			line += theme.Accent.Paint(fmt.Sprintf(" %d›", len(labels)-to))
-		}
-		switch {
-		case to-from == 1 || ansi.StringWidth(line) <= width:
-			return line
-		case r.tab-from >= to-r.tab:
-			from++
-		default:
-			to--
-		}
-	}
-}
-
 func (r *reader) view(theme themes.Theme, size image.Point) []string {
 	const corners = 6
-	b := box{theme: theme, size: size, title: r.tabs(theme, size.X-corners)}
+	b := box{theme: theme, size: size, title: r.reportTabs(theme, size.X-corners)}
 	page, offset := r.pages[r.tab].lines, r.top()
 	if page == nil {
 		return b.message("Laying out the report…")

@@ -63,22 +63,24 @@ func (m *model) findingInReader() (finding journal.Finding, in *tab) {
 		return finding, nil
 	}
 	persona := Clean(m.reader.documents[m.reader.tab].Persona)
-	consider := func(f journal.Finding, t *tab) {
-		if f.ID == current.id && (in == nil || t.name == persona) {
-			finding, in = f, t
-		}
-	}
 	for _, t := range m.tabs {
-		for _, f := range t.run.findings {
-			consider(f, t)
-		}
-	}
-	if m.player != nil { // it may not have played that far
-		for _, e := range m.player.findings {
-			consider(*e.record.Finding, e.tab)
+		if own, met := m.finalFinding(t, current.id); met != nil && (in == nil || t.name == persona) {
+			finding, in = own, t
 		}
 	}
 	return finding, in
+}
+
+// finalFinding gives the finding and t, or nil if that run has not met it. A replay may not have played that far.
+func (m *model) finalFinding(t *tab, id string) (journal.Finding, *tab) {
+	all := t.run.found
+	if m.player != nil {
+		all = found{findings: m.player.outcomes[t]}
+	}
+	if i := all.indexOf(id); i >= 0 {
+		return all.findings[i], t
+	}
+	return journal.Finding{}, nil
 }
 
 // showStepOf picks the step that raised the finding. Of a very long run the
@@ -95,7 +97,7 @@ func (m *model) showStepOf(finding journal.Finding, in *tab) {
 		return ok && step.n == finding.Step
 	})
 	if index < 0 {
-		target, index = findingsPane, slices.IndexFunc(m.run.findings, func(f journal.Finding) bool { return f.ID == finding.ID })
+		target, index = findingsPane, m.run.indexOf(finding.ID)
 	}
 	m.reading, m.zoomed = false, false
 	m.setFocus(target)

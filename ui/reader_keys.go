@@ -35,6 +35,10 @@ func (m *model) readerTakes(msg tea.Msg) (cmd tea.Cmd, taken bool) {
 		r.nextFinding(1)
 	case "F":
 		r.nextFinding(-1)
+	case "]":
+		r.nextPersona(1)
+	case "[":
+		r.nextPersona(-1)
 	case "e":
 		r.askForPath()
 	case "enter":
@@ -57,7 +61,7 @@ func (m *model) readerKeys() []key.Binding {
 	return []key.Binding{
 		told("/", "search every report"), told("n N", "next or previous match"), told("f F", "next or previous finding"),
 		told("enter", "show the step that raised the finding"), told("e", "export the report with its pictures"),
-		k.next, k.previous, told("↑ k ↓ j", "scroll"), k.pageUp, k.pageDown, told("g G", "to the start or the end"),
+		k.next, k.previous, told("] [", "next or previous persona's reports"), told("↑ k ↓ j", "scroll"), k.pageUp, k.pageDown, told("g G", "to the start or the end"),
 		told("esc", "drop the search, then back to the panes"), k.reports, told("q", "quit"),
 	}
 }
@@ -85,6 +89,10 @@ func (m *model) readerFooter() string {
 	hints = append(hints, "e", "export")
 	if len(r.documents) > 1 {
 		hints = append(hints, "tab", "next report")
+	}
+	hints = append(hints, m.actions.hints()...)
+	if len(r.shelves) > 1 {
+		hints = append(hints, "[ ]", "persona")
 	}
 	help := Hints(m.theme, m.size.X, "?", "help")
 	return Spread(" "+Hints(m.theme, m.size.X-ansi.StringWidth(help)-3, append(hints, "↑↓", "scroll")...), help, m.size.X-1)

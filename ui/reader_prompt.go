@@ -31,9 +31,9 @@ type readerPrompt struct {
 	input  textinput.Model
 	// origin is where the reader was when a search began.
 	origin place
-	// remark is the outcome of an export, shown until the next key.
-	remark string
-	failed bool
+	// remark is the outcome of an export or, if isNews, of a key on a finding. It is shown until the next key.
+	remark         string
+	failed, isNews bool
 }
 
 type place struct{ tab, line int }
@@ -102,7 +102,7 @@ func (r *reader) export(replace bool) tea.Cmd {
 }
 
 func (p *readerPrompt) exported(msg exportedMsg) {
-	p.failed = msg.err != nil
+	p.failed, p.isNews = msg.err != nil, false
 	if exists, ok := errors.AsType[*report.ExistsError](msg.err); ok {
 		p.asking, p.remark = askReplace, exists.Path+" exists."
 		return
@@ -125,6 +125,8 @@ func (p *readerPrompt) remarkLines(theme themes.Theme, width int) []string {
 	switch {
 	case p.remark == "":
 		return nil
+	case p.isNews:
+		return signed(theme.Link, 1, "●", Clean(p.remark), width, openLines)
 	case p.asking == askReplace:
 		return signed(theme.Minor, 1, "!", Clean(p.remark), width, openLines)
 	case p.failed:

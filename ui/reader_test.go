@@ -120,15 +120,23 @@ func TestExportAsksBeforeItReplaces(t *testing.T) {
 	holds(filepath.Join(home, "q_files/blue.png"), "picture")
 }
 
-func TestTheOpenReportsTabStaysInView(t *testing.T) {
+func TestAGroupsReportsAreChosenByPersonaAndKind(t *testing.T) {
 	var more []report.Document
-	for _, name := range []string{"mobile", "keyboard", "screen-reader", "low-vision", "impatient"} {
-		more = append(more, report.Document{Title: "Bug report", Persona: name, Markdown: "text"})
+	for _, title := range []string{"Bug report", "Data insights", "UX review"} {
+		for _, name := range []string{"mobile", "keyboard", "screen-reader", "low-vision", "impatient", "international", "newcomer"} {
+			more = append(more, report.Document{Title: title, Persona: name, Markdown: title + " of " + name})
+		}
 	}
 	s := reading(t, more...)
-	s.see("mobile: Bug report", "3›")
-	s.press("h")
-	s.see("impatient: Bug report", "‹")
+	s.see("All   mobile   keyboard", "2›")
+	s.press("]3")
+	s.see("Bug report   Data insights   UX review", "UX review of mobile")
+	s.press("]")
+	s.see("UX review of keyboard")
+	s.press("\t")
+	s.see("Bug report of screen-reader")
+	s.press("[[[[")
+	s.see("Bug report of newcomer", "‹")
 }
 
 func TestAFindingLeadsToAStepThatIsNotYetReplayed(t *testing.T) {

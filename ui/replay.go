@@ -17,24 +17,27 @@ const (
 )
 
 // Replay plays a saved session in the live view, and then opens its reports. Of
-// the options it uses only those for the terminal and its looks.
+// the options it uses only Recheck, and those for the terminal and its looks.
 func Replay(ctx context.Context, session *saved.Session, options Options) error {
 	return show(ctx, newReplay(session, options))
 }
 
 func newReplay(session *saved.Session, options Options) *model {
-	p := &player{playing: true, speed: 1}
+	p := &player{playing: true, speed: 1, outcomes: map[*tab][]journal.Finding{}}
 	first := slices.MinFunc(session.Runs, func(a, b saved.Run) int { return a.Records[0].Start.Began.Compare(b.Records[0].Start.Began) })
 	p.began = first.Records[0].Start.Began
 	for _, run := range session.Runs {
 		t := newTab(run.Name, run.Files)
 		p.tabs = append(p.tabs, t)
 		offset, ms := run.Records[0].Start.Began.Sub(p.began), int64(0)
+		var whole journal.Run
 		for i, record := range run.Records {
+			whole.Add(record)
 			ms = max(ms, record.AtMS())
 			p.events = append(p.events,
 				event{tab: t, record: &run.Records[i], at: offset + time.Duration(ms)*time.Millisecond, last: i == len(run.Records)-1})
 		}
+		p.outcomes[t] = whole.Findings()
 	}
 	slices.SortStableFunc(p.events, func(a, b event) int { return cmp.Compare(a.at, b.at) })
 	seen := map[string]bool{}
@@ -66,6 +69,8 @@ func isFinding(e event) bool { return e.news }
 
 // player feeds the tabs from saved records, as a run would have.
 type player struct {
+	// outcomes holds each run's findings as they were at its end, with their steps shortened.
+	outcomes         map[*tab][]journal.Finding
 	tabs             []*tab
 	events, findings []event
 	began            time.Time

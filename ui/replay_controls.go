@@ -81,8 +81,7 @@ func (r *replayControls) goToFinding(n int, candidates []event, none string) {
 	r.model.tab, r.model.inGrid = found.tab, false
 	r.model.refresh(r.model.player.ticked)
 	r.model.setFocus(findingsPane)
-	if i := slices.IndexFunc(r.model.focusedList().rows,
-		func(each row) bool { return each.(findingRow).finding.ID == found.record.Finding.ID }); i >= 0 {
+	if i := r.model.run.indexOf(found.record.Finding.ID); i >= 0 {
 		r.model.focusedList().pick(i)
 	}
 }

@@ -47,3 +47,12 @@ func TestAStepThatLeftItsPageShowsItsTargetOnThatPage(t *testing.T) {
 	s.seeColour(red)
 	s.seeColour(color.NRGBA{R: 0xff, G: 0x1f, B: 0x8f, A: 0xff})
 }
+
+func TestTheMapGoesByRoute(t *testing.T) {
+	s := open(t, setup{})
+	s.send(start(), visit(1, "/orders"), visit(2, "/orders?sort=total"), visit(3, "/orders/17"),
+		visit(4, "/orders/18", journal.Progress{URL: app + "/orders/17", Tried: 1, Total: 2}, journal.Progress{URL: app + "/orders/18", Total: 2}))
+	s.see("/orders ×2", "└ /:id ◂ ×2", "1/4")
+	s.press("4j")
+	s.see("→ /orders/17, /orders/18")
+}

@@ -236,11 +236,8 @@ func (s *steeringKeys) pickedWrite() string {
 }
 
 func (s *steeringKeys) pickedFinding() string {
-	switch r := s.pickedRow().(type) {
-	case findingRow:
-		return r.finding.ID
-	case alertRow:
-		return r.finding.ID
+	if r, ok := s.pickedRow().(interface{ id() string }); ok {
+		return r.id()
 	}
 	return ""
 }

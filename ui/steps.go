@@ -17,16 +17,18 @@ const (
 	// openLines is how many lines one text may take in an open row.
 	openLines = 8
 	maxHeld   = 3
+	// roomySteps is the width from which a step's first line has its time beside its page.
+	roomySteps = 60
 )
 
 // stepRow is a step, cut down to what is shown of it.
 type stepRow struct {
 	shot
-	n, lane                              int
-	action, thought, result, nudge, cost string
-	held                                 []string
-	tookMS                               int64
-	failed, changed                      bool
+	n, lane                                    int
+	action, page, thought, result, nudge, cost string
+	held                                       []string
+	tookMS                                     int64
+	failed, changed                            bool
 }
 
 func newStepRow(step journal.Step, at shot, start string, lane int) stepRow {
@@ -35,7 +37,7 @@ func newStepRow(step journal.Step, at shot, start string, lane int) stepRow {
 	}
 	r := stepRow{
 		shot: at, n: step.N, lane: lane, action: Clean(step.Action.String()), thought: Clean(step.Thought), result: Clean(step.Result),
-		tookMS: step.TookMS, failed: step.Failed, changed: step.Changed,
+		page: shortURL(step.URL, start), tookMS: step.TookMS, failed: step.Failed, changed: step.Changed,
 	}
 	if call := step.Model; call != nil {
 		r.nudge = Clean(call.Nudge)
@@ -66,7 +68,16 @@ func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
 		verbColour = theme.Muted
 	}
 
-	timing := theme.Muted.Paint(took(r.tookMS)) + laneTag(theme, r.lane)
+	var timing string
+	switch page := theme.Link.Paint(tail(r.page, width/4)); {
+	case open:
+		timing = theme.Muted.Paint(took(r.tookMS))
+	case width >= roomySteps:
+		timing = page + theme.Muted.Paint(fmt.Sprintf("%6s", took(r.tookMS)))
+	default:
+		timing = page
+	}
+	timing += laneTag(theme, r.lane)
 	number := fmt.Sprintf("%*d ", stepIndent-1, r.n)
 	action := Wrap(r.action, width-len(number)-ansi.StringWidth(timing)-1, openLines)
 	if !open {
@@ -80,6 +91,9 @@ func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
 
 	add := func(colour themes.Colour, sign, text string, limit int) {
 		lines = append(lines, signed(colour, stepIndent, sign, text, width, limit)...)
+	}
+	if open {
+		add(theme.Link, "@", r.page, 2)
 	}
 	add(theme.Minor, "!", r.nudge, limit(2))
 	if open || r.cost != "" { // the explorer's reasons only repeat its next step

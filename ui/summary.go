@@ -2,11 +2,15 @@ package ui
 
 import (
 	"fmt"
+	"image"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/inert"
@@ -23,56 +27,102 @@ const (
 	summaryError    = 160 // characters
 )
 
-// Summary prints the closing lines of a run: what it found, what it left alone
-// and where the reports are. They are coloured only on a terminal.
+// Summary prints the closing lines of a run: its verdict and worst bugs, what else it found, what it
+// left alone and where the reports are. On a terminal they are coloured, and kept short enough for the verdict to stay in view.
 func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
-	theme := themes.Terminal()
-	sections := []string{"\n" + strings.Join(inert.Lines(run.Summary()), "\n")}
-	section := func(title string, lines []string) {
-		if len(lines) > 0 {
-			sections = append(sections, title+"\n  "+strings.Join(lines, "\n  "))
-		}
+	theme, screen := themes.Terminal(), screenOf(w)
+	sheet := sheet{screen: screen, head: inert.Lines(run.Summary())}
+	worst := digest.Worst(run)
+	for _, finding := range worst {
+		sheet.head = append(sheet.head, "  "+findingLine(theme, finding, run, screen.X-2))
+	}
+	section := func(title, about string, count int, lines []string) {
+		sheet.add(summarySection{title: theme.Text.Bold(title), about: about, count: count, lines: lines})
+	}
+	result := func(title string, lines []string) {
+		sheet.add(summarySection{title: theme.Text.Bold(title), lines: lines, isWhole: true})
 	}
 
-	section(theme.Text.Bold("Checks"), checkLines(run, theme))
-	section(theme.Text.Bold("Output"), inert.Lines(digest.Output(run)))
-	section(theme.Text.Bold("Changes")+" may be meant; say so with `peruse accept ID`.",
-		firstOf(run.OpenChanges(), summaryFindings, func(c journal.Change) string {
-			return fmt.Sprintf("%s  %s (on %s)", Clean(c.ID), Clean(c.Title), shortURL(c.URL, run.Start.URL))
-		}))
-	bugs, notes := digest.Findings(run)
-	section(theme.Text.Bold("Findings"), firstOf(slices.Concat(bugs, notes), summaryFindings, func(finding journal.Finding) string {
-		return fmt.Sprintf("%s %-8s %s (%s, on %s)", theme.Severity(finding.Severity).Paint(findingSign), Clean(string(finding.Severity)),
-			titleOf(finding), Clean(finding.Badge()), places(finding, run.Start.URL))
+	result("Checks", checkLines(run, theme))
+	result("Output", inert.Lines(digest.Output(run)))
+	result("Earlier findings", recheckLines(run, theme))
+	changes, questions, left := run.OpenChanges(), run.Questions(), run.LeftBehind()
+	section("Changes", " may be meant; say so with `peruse accept ID`.", len(changes), firstOf(changes, summaryFindings, func(c journal.Change) string {
+		return fmt.Sprintf("%s  %s (on %s)", Clean(c.ID), Clean(c.Title), shortURL(c.URL, run.Start.URL))
 	}))
-	section(theme.Text.Bold("Questions")+" may be meant; say so with `peruse answer ID yes` or `no`.",
-		firstOf(run.Questions(), journal.MaxQuestions, func(q journal.Question) string { return Clean(q.ID + "  " + q.Text) }))
-	section(theme.Text.Bold("Left behind")+" are records of peruse's own that the app still has.",
-		firstOf(run.LeftBehind(), summaryListed, func(made journal.Made) string { return Clean(made.String()) }))
-	section(theme.Text.Bold("Earlier findings"), recheckLines(run, theme))
+	found := digest.SectionsOf(run)
+	rest := slices.DeleteFunc(slices.Concat(found.Bugs, found.Notes), func(finding journal.Finding) bool {
+		return slices.ContainsFunc(worst, func(f journal.Finding) bool { return f.ID == finding.ID })
+	})
+	section("More findings", "", len(rest), firstOf(rest, summaryFindings, func(finding journal.Finding) string {
+		return findingLine(theme, finding, run, screen.X-2)
+	}))
+	section("Accessibility", "", len(found.Barriers), firstOf(found.Barriers, summaryListed, func(barrier digest.Barrier) string {
+		return fmt.Sprintf("%s %s (%s)", severityLabel(theme, barrier.Severity), Clean(barrier.Title), journal.Count(len(barrier.Components), "component"))
+	}))
+	section("Questions", " may be meant; say so with `peruse answer ID yes` or `no`.", len(questions),
+		firstOf(questions, journal.MaxQuestions, func(q journal.Question) string { return Clean(q.ID + "  " + q.Text) }))
+	section("Left behind", " are records of peruse's own that the app still has.", len(left),
+		firstOf(left, summaryListed, func(made journal.Made) string { return Clean(made.String()) }))
+	section("Personas", "", len(run.Members), firstOf(run.Members, len(run.Members), func(member *journal.Run) string {
+		return Clean(member.Start.Persona + ": " + member.Summary())
+	}))
+
 	// Every site links to others, which would crowd out the controls that matter.
 	telling := slices.DeleteFunc(slices.Clone(run.Skipped), func(skip journal.Skip) bool { return skip.Reason == guard.OutsideScope })
-	section(theme.Text.Bold("Skipped controls"), firstOf(telling, summaryListed, func(skip journal.Skip) string {
+	section("Skipped controls", "", len(telling), firstOf(telling, summaryListed, func(skip journal.Skip) string {
 		return fmt.Sprintf("%s on %s: %s", Clean(skip.Control), shortURL(skip.URL, run.Start.URL), Clean(skip.Reason))
 	}))
-	section(theme.Text.Bold("Held writes")+" never reached the server.\n"+digest.AllowAdvice(run),
-		firstOf(run.HeldWrites.Items(), summaryListed, digest.AllowFlag))
-	section(theme.Text.Bold("Sent writes")+" are no GET, and reached the server.", firstOf(run.SentWrites.Items(), summaryListed, Clean))
-	section(theme.Text.Bold("Errors not judged")+" may follow from a held request, or may be faults of the app.",
-		firstOf(run.Unjudged.Items(), summaryListed, func(text string) string { return inert.Cut(Clean(text), summaryError) }))
-	section(theme.Text.Bold("Stopped navigations")+" lead outside the scope; --allow-host widens it.",
-		firstOf(run.Blocked.Items(), summaryListed, Clean))
+	list := func(title, about string, items []string, format func(string) string) {
+		section(title, about, len(items), firstOf(items, summaryListed, format))
+	}
+	list("Held writes", " never reached the server.\n"+digest.AllowAdvice(run), run.HeldWrites.Items(), digest.AllowFlag)
+	list("Sent writes", " are no GET, and reached the server.", run.SentWrites.Items(), Clean)
+	list("Errors not judged", " may follow from a held request, or may be faults of the app.", run.Unjudged.Items(),
+		func(text string) string { return inert.Cut(Clean(text), summaryError) })
+	list("Stopped navigations", " lead outside the scope; --allow-host widens it.", run.Blocked.Items(), Clean)
+	if screen != (image.Point{}) { // a log has them at its start, but the view has taken them with it
+		list("Notes", "", run.Start.Notes, Clean)
+	}
 
-	var paths []string
 	if run.Verdict != nil && run.Verdict.Script != "" {
-		paths = append(paths, Clean(run.Verdict.ScriptNote()))
+		sheet.foot = append(sheet.foot, Clean(run.Verdict.ScriptNote()))
+	}
+	if next := digest.NextOf(run); next.Command != "" && run.Start.Command == "scan" {
+		sheet.foot = append(sheet.foot, "To test more: "+inert.Line(next.Command))
 	}
 	for _, document := range documents {
-		paths = append(paths, document.Title+": "+theme.Link.Paint(inert.Printable(document.Path)))
+		sheet.foot = append(sheet.foot, document.Title+": "+theme.Link.Paint(pathOn(screen, document.Path)))
 	}
-	paths = append(paths, "Saved in "+theme.Link.Paint(inert.Printable(run.Dir)))
-	_, _ = fmt.Fprintln(&colorprofile.Writer{Forward: w, Profile: colourProfile(w)},
-		strings.Join(append(sections, strings.Join(paths, "\n")), "\n\n"))
+	sheet.foot = append(sheet.foot, "Saved in "+theme.Link.Paint(pathOn(screen, run.Dir)))
+	_, _ = fmt.Fprintln(&colorprofile.Writer{Forward: w, Profile: colourProfile(w)}, "\n"+strings.Join(sheet.lines(), "\n"))
+}
+
+// pathOn gives a terminal the shorter path from the working folder, if it is below that.
+func pathOn(screen image.Point, path string) string {
+	folder, _ := os.Getwd() // without one, nothing is below it
+	if below, err := filepath.Rel(folder, path); err == nil && screen.X > 0 && filepath.IsLocal(below) {
+		path = below
+	}
+	return inert.Printable(path)
+}
+
+func severityLabel(theme themes.Theme, severity journal.Severity) string {
+	return fmt.Sprintf("%s %-8s", theme.Severity(severity).Paint(findingSign), Clean(string(severity)))
+}
+
+// findingLine keeps to the width, if that is positive. It then names the proof only if that is in doubt.
+func findingLine(theme themes.Theme, finding journal.Finding, run *journal.Run, width int) string {
+	line := severityLabel(theme, finding.Severity) + " " + titleOf(finding)
+	whole := fmt.Sprintf("%s (%s, on %s)", line, Clean(finding.Badge()), places(finding, run.Start.URL))
+	switch {
+	case width <= 0 || ansi.StringWidth(whole) <= width:
+		return whole
+	case finding.Proof == journal.Reproduced:
+		return ansi.Truncate(line, width, "…")
+	}
+	doubt := " (" + Clean(finding.Badge()) + ")"
+	return ansi.Truncate(line, width-ansi.StringWidth(doubt), "…") + doubt
 }
 
 func places(finding journal.Finding, start string) string {

@@ -31,9 +31,11 @@ type terminal struct {
 	colourless  bool
 	trueColour  bool
 	sixel       bool
-	cell        image.Point
-	maxPixels   image.Point
-	colours     int
+	// protocol is the one for true-colour pictures that the terminal is known by its name to have, if any.
+	protocol  picture.Mode
+	cell      image.Point
+	maxPixels image.Point
+	colours   int
 }
 
 func newTerminal() terminal {
@@ -51,7 +53,7 @@ func colourProfile(w io.Writer) colorprofile.Profile {
 }
 
 func askTerminal() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, tea.Raw(ansi.RequestPrimaryDeviceAttributes))
+	return tea.Batch(tea.RequestBackgroundColor, tea.RequestTerminalVersion, tea.Raw(ansi.RequestPrimaryDeviceAttributes))
 }
 
 // learn takes in an answer from the terminal and asks what follows from it.
@@ -62,8 +64,12 @@ func (t *terminal) learn(msg tea.Msg, fd uintptr) tea.Cmd {
 		t.colourless = msg.Profile <= colorprofile.ASCII
 	case tea.WindowSizeMsg:
 		t.setCell(cellSize(fd))
-		if t.sixel {
+		if t.sixel || t.protocol != "" {
 			return tea.Raw(ansi.WindowOp(cellSizeOp)) // the font may have changed
+		}
+	case tea.TerminalVersionMsg:
+		if t.protocol = protocolOf(msg.Name); t.protocol != "" {
+			return tea.Raw(ansi.WindowOp(cellSizeOp))
 		}
 	case uv.PrimaryDeviceAttributesEvent:
 		// The first number is the terminal's class, not an attribute.
@@ -79,6 +85,13 @@ func (t *terminal) learn(msg tea.Msg, fd uintptr) tea.Cmd {
 		_, _ = fmt.Sscanf(string(msg), "\x1b[?2;0;%d;%dS", &t.maxPixels.X, &t.maxPixels.Y)
 	}
 	return nil
+}
+
+// protocolOf goes by the name, such as "kitty(0.35.2)", since iTerm2's protocol
+// has no query and kitty's shows as text in terminals that do not know it.
+func protocolOf(version string) picture.Mode {
+	name, _, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(version), "(", " "), " ")
+	return map[string]picture.Mode{"kitty": picture.Kitty, "ghostty": picture.Kitty, "iterm2": picture.ITerm2, "wezterm": picture.ITerm2}[name]
 }
 
 func (t *terminal) setCell(size image.Point) {
@@ -101,6 +114,8 @@ func (t *terminal) mode(preview string) picture.Mode {
 		return picture.Mode(preview)
 	case t.colourless:
 		return picture.ASCII
+	case t.protocol != "" && !t.multiplexed:
+		return t.protocol
 	case t.sixel && !t.multiplexed && t.cell != (image.Point{}):
 		return picture.Sixel
 	}
@@ -122,7 +137,7 @@ func DescribeTerminal(w io.Writer, columns, rows int) (detail, fix string) {
 		detail += "true colour"
 	}
 	if newTerminal().multiplexed {
-		detail += "; in tmux or screen the page is drawn without sixel"
+		detail += "; in tmux or screen the page is drawn as its words"
 	}
 	if columns < minWidth || rows < minHeight {
 		fix = fmt.Sprintf("the live view needs %d×%d; enlarge the window, or pass --plain", minWidth, minHeight)

@@ -52,24 +52,12 @@ func (m *model) panesView() []string {
 }
 
 func (m *model) paneView(p pane, size image.Point) []string {
-	name := [paneCount]string{"Page", "Steps", "Findings", "Map", "Left alone"}[p]
+	name := [paneCount]string{m.facet.String(), "Steps", "Findings", "Map", "Left alone"}[p]
 	b := box{theme: m.theme, size: size, focused: p == m.focus, heavy: p == m.focus && m.terminal.colourless}
 	b.title = m.theme.Muted.Paint(fmt.Sprint(p+1)) + " " + b.colour(m.theme.Text).Bold(name)
 
 	if p == picturePane {
-		at := m.preview.shown.at
-		b.title += " " + m.theme.Link.Paint(shortURL(at.url, m.run.start.URL))
-		if at.path != "" {
-			b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))
-		}
-		if at.before {
-			b.status = m.theme.Muted.Paint(fmt.Sprintf("target of step %d", at.step))
-		}
-		if m.preview.shown.picture.Lines == nil {
-			return b.message(m.preview.excuse())
-		}
-		b.fitted = size.Y
-		return b.around(m.preview.lines())
+		return m.pageView(b)
 	}
 
 	l := &m.lists[p]

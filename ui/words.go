@@ -54,6 +54,14 @@ func Fit(line string, width int) string {
 	return line + spaces(width-ansi.StringWidth(line))
 }
 
+// tail keeps the end of unstyled text, which of a path says the most.
+func tail(text string, width int) string {
+	if over := ansi.StringWidth(text) - width; over > 0 {
+		return ansi.TruncateLeft(text, over+1, "…")
+	}
+	return text
+}
+
 // Spread puts left and right at the two ends of a line. Left gives way first.
 func Spread(left, right string, width int) string {
 	room := width - ansi.StringWidth(right) - 1

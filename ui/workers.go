@@ -20,6 +20,7 @@ type worker struct {
 	atMS, tookMS int64
 	// shot is the picture of its page, and aim the one with its latest step's target.
 	shot, aim shot
+	log       *pageLog
 }
 
 // isIdleAt allows for a slow app, in which every worker takes long over a step.
@@ -29,7 +30,7 @@ func (w *worker) isIdleAt(step *journal.Step) bool {
 }
 
 // add moves the step's worker, and returns it. known is an earlier picture of its new page, if any.
-func (c *crew) add(step *journal.Step, known shot) *worker {
+func (c *crew) add(step *journal.Step, known shot, log *pageLog) *worker {
 	if c.workers == nil {
 		c.workers = map[int]*worker{}
 	}
@@ -44,7 +45,7 @@ func (c *crew) add(step *journal.Step, known shot) *worker {
 	} else if step.URL == w.url {
 		w.shot = cmp.Or(w.aim, w.shot) // no picture is nearer to the page now
 	}
-	w.url, w.atMS, w.tookMS = step.URL, step.AtMS, step.TookMS
+	w.url, w.atMS, w.tookMS, w.log = step.URL, step.AtMS, step.TookMS, log
 	if c.watched == nil || c.watched.isIdleAt(step) && w.shot.path != "" {
 		c.watched = w
 	}

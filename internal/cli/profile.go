@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/session"
 	"github.com/peruse/peruse/themes"
+	"github.com/peruse/peruse/ui"
 )
 
 // askSettings reads the settings of a command that is pointed at the user's app.
@@ -86,7 +86,7 @@ func chooseProfile(ctx context.Context, settings config.Settings, flags *pflag.F
 	chosen := options[0].Value
 	fields := []huh.Field{huh.NewSelect[string]().Title("Which profile?").Options(options...).Value(&chosen)}
 	visible := !settings.Headless
-	if !flags.Changed("headless") && !flags.Changed("no-headless") && !settings.IsRemote() && hasDisplay() {
+	if !flags.Changed("headless") && !flags.Changed("no-headless") && !settings.IsRemote() && ui.HasDisplay() {
 		fields = append(fields, yesOrNo("Show the browser's window?", &visible))
 	}
 	if err := ask(ctx, fields...); err != nil {
@@ -166,9 +166,4 @@ func ask(ctx context.Context, fields ...huh.Field) error {
 		return exitCancelled
 	}
 	return err
-}
-
-// hasDisplay reports whether a browser could open a window.
-func hasDisplay() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
 }

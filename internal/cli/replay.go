@@ -64,7 +64,7 @@ func replay(ctx context.Context, place string, settings config.Settings) error {
 		ui.PlainReplay(os.Stdout, session, settings.Verbose)
 		return nil
 	}
-	if err = ui.Replay(ctx, session, ui.Options{Preview: settings.Preview, Theme: settings.Theme}); err == nil && ctx.Err() != nil {
+	if err = ui.Replay(ctx, session, ui.Options{Preview: settings.Preview, Theme: settings.Theme, Recheck: recheckSaved}); err == nil && ctx.Err() != nil {
 		return exitCancelled
 	}
 	return err

@@ -128,7 +128,6 @@ func reportOn(ctx context.Context, source *report.Source, settings config.Settin
 			_, _ = fmt.Fprintln(prose, inert.Line(note))
 		}
 	}
-	printMembers(prose, result)
 	ui.Summary(prose, source.Run, slices.DeleteFunc(shown, func(d report.Document) bool { return d.Persona != "" }))
 	if flags.to != "" {
 		copies, err := report.ExportAll(documents, dir, flags.to, flags.force)

@@ -8,12 +8,15 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/disintegration/imaging"
+
+	"github.com/peruse/peruse/page"
 )
 
-// drawBlocks gives each cell two pixels, one above the other.
-func drawBlocks(source image.Image, cells image.Point, request Request) Picture {
-	canvas := resize(source, image.Pt(cells.X, cells.Y*2), imaging.Box, 2)
+// drawBlocks gives each cell two pixels, one above the other, or else a letter of the page's words.
+func drawBlocks(source image.Image, phrases []page.Patch, cells image.Point, request Request) Picture {
+	canvas, inks := unwritten(source, phrases, image.Pt(cells.X, cells.Y*2), request)
 	outline(canvas, request.targetIn(canvas.Bounds().Size()), 1)
+	words := layOut(phrases, cells, request)
 
 	shade := func(c color.NRGBA) color.Color {
 		if request.TrueColour {
@@ -25,17 +28,25 @@ func drawBlocks(source image.Image, cells image.Point, request Request) Picture 
 	lines := make([]string, cells.Y)
 	for row := range lines {
 		var line strings.Builder
-		var pen [2]color.Color
-		for column := range cells.X {
-			glyph, front, back := "▀", canvas.NRGBAAt(column, 2*row), canvas.NRGBAAt(column, 2*row+1)
-			if rowBit(row, column) {
-				glyph, front, back = "▄", back, front
+		var pen ink
+		for column := 0; column < cells.X; {
+			glyph, next := "▀", ink{front: canvas.NRGBAAt(column, 2*row), back: canvas.NRGBAAt(column, 2*row+1)}
+			if word, found := words[image.Pt(column, row)]; found {
+				glyph, next = word.text, inks[word.phrase]
+				column += ansi.StringWidth(glyph) - 1
+			} else if rowBit(row, column) {
+				glyph, next.front, next.back = "▄", next.back, next.front
 			}
-			if next := [2]color.Color{shade(front), shade(back)}; next != pen {
+			if next != pen {
 				pen = next
-				line.WriteString(ansi.NewStyle().ForegroundColor(pen[0]).BackgroundColor(pen[1]).String())
+				weight := ansi.NewStyle().Normal()
+				if pen.bold {
+					weight = weight.Bold()
+				}
+				line.WriteString(weight.ForegroundColor(shade(pen.front)).BackgroundColor(shade(pen.back)).String())
 			}
 			line.WriteString(glyph)
+			column++
 		}
 		lines[row] = line.String() + ansi.ResetStyle
 	}
@@ -58,7 +69,7 @@ func nearestOf256(c color.NRGBA) color.Color {
 
 // drawASCII inks a cell by how far it is from the page's usual brightness, so
 // that the background is blank on a light page and on a dark one.
-func drawASCII(source image.Image, cells image.Point, request Request) Picture {
+func drawASCII(source image.Image, phrases []page.Patch, cells image.Point, request Request) Picture {
 	const ramp, faintest = " .:-=+*%", 48
 	canvas := imaging.Grayscale(resize(source, cells, imaging.Box, 2))
 	levels := make([]int, cells.X*cells.Y)
@@ -69,18 +80,25 @@ func drawASCII(source image.Image, cells image.Point, request Request) Picture {
 	ground := sorted[len(sorted)/2]
 	contrast := max(ground-sorted[0], sorted[len(sorted)-1]-ground, faintest)
 
-	target := request.targetIn(cells)
+	target, words := request.targetIn(cells), layOut(phrases, cells, request)
 	lines := make([]string, cells.Y)
 	for row := range lines {
-		line := make([]byte, cells.X)
-		for column := range line {
-			level := levels[row*cells.X+column]
-			line[column] = ramp[(max(level-ground, ground-level)*(len(ramp)-1)+contrast/2)/contrast]
-			if image.Pt(column, row).In(target) {
-				line[column] = '#'
+		var line strings.Builder
+		for column := 0; column < cells.X; column++ {
+			level, at := levels[row*cells.X+column], image.Pt(column, row)
+			switch word, found := words[at]; {
+			case found:
+				line.WriteString(word.text)
+				column += ansi.StringWidth(word.text) - 1
+			case at.In(target) || len(words) > 0 && !target.Empty() && at.In(target.Inset(-1)): // a word may fill it
+				line.WriteByte('#')
+			case len(words) > 0: // which stipples would make hard to read
+				line.WriteByte(' ')
+			default:
+				line.WriteByte(ramp[(max(level-ground, ground-level)*(len(ramp)-1)+contrast/2)/contrast])
 			}
 		}
-		lines[row] = string(line)
+		lines[row] = line.String()
 	}
 	return Picture{Size: cells, Lines: lines}
 }
