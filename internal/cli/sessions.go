@@ -18,15 +18,20 @@ import (
 )
 
 func sessionsCommand() *cobra.Command {
-	var statuses []string
+	var (
+		statuses  []string
+		olderThan string
+		agreed    bool
+	)
 	command := &cobra.Command{
 		Use:   "sessions [WORD...]",
-		Short: "List, filter and open saved runs",
-		Long: "Sessions lists the runs in the output folder, newest first. On a terminal, enter replays one. " +
+		Short: "List, open and clear saved runs",
+		Long: "Sessions lists the runs in the output folder, newest first, with what they take on disk. On a terminal, enter replays one. " +
 			"Words keep the runs that have them all in their URL, task, personas, model or findings.",
 		Example: `  peruse sessions
   peruse sessions checkout --status error,unfinished
-  peruse sessions --json`,
+  peruse sessions --json
+  peruse sessions --clear 30d`,
 		RunE: func(command *cobra.Command, words []string) error {
 			settings, err := loadSettings(config.Sessions, command)
 			if err != nil {
@@ -36,6 +41,13 @@ func sessionsCommand() *cobra.Command {
 			if filter.Statuses, err = parseStatuses(statuses); err != nil {
 				return err
 			}
+			if command.Flags().Changed("clear") {
+				age, err := parseAge(olderThan)
+				if err != nil {
+					return err
+				}
+				return clearSessions(command.Context(), settings, filter, age, agreed)
+			}
 			if interactive(settings) {
 				ctx := command.Context()
 				return cmp.Or(start.Sessions(ctx, screenOptions(ctx, settings, filter)), signalled(ctx))
@@ -44,6 +56,8 @@ func sessionsCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringSliceVar(&statuses, "status", nil, "keep only runs that ended as in this comma `LIST` ("+statusNames()+")")
+	command.Flags().StringVar(&olderThan, "clear", "", "delete those of the runs that are older than `AGE`, such as 30d, after asking")
+	command.Flags().BoolVar(&agreed, "yes", false, "with --clear, do not ask")
 	config.AddFlags(command.Flags(), config.Sessions)
 	command.Flags().Lookup("json").Usage = "print the list as JSON"
 	command.Flags().Lookup("plain").Usage = "print the list as lines"

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/peruse/peruse/internal/config"
 	"github.com/peruse/peruse/internal/start"
@@ -43,13 +43,25 @@ func startScreen(root *cobra.Command, _ []string) error {
 	case request.Task != "":
 		name, kind = config.Run, session.Run
 	}
-	flags := pflag.NewFlagSet(string(name), pflag.ContinueOnError)
-	config.AddFlags(flags, name)
-	if err := flags.Set("url", request.URL); err != nil {
+	given, usual := map[string]string{"url": request.URL}, loginOf(settings)
+	if request.Writes != "hold" { // no file can say otherwise
+		given["writes"] = request.Writes
+	}
+	if request.Login != usual { // one that a file names still needs the user's consent
+		given["session-profile"] = request.Login
+	}
+	flags, err := flagsOf(name, given)
+	if err != nil {
 		return err
 	}
 	if settings, err = askSettings(ctx, name, flags); err != nil {
 		return err
+	}
+	if request.Login == "" {
+		settings.Login, settings.Logins = nil, nil
+	}
+	if err := rememberLogin(request.URL, request.Login, usual); err != nil && request.Login != usual {
+		settings.Notes = append(settings.Notes, fmt.Sprintf("The choice of login will not be remembered: %v.", err))
 	}
 	settings.Task, settings.Persona, settings.Personas = request.Task, "", request.Chosen
 	return withApp(ctx, &settings, func() error { return do(ctx, kind, settings) })
@@ -59,6 +71,7 @@ func startScreen(root *cobra.Command, _ []string) error {
 func formFor(settings config.Settings) start.Form {
 	form := start.Form{
 		Request:   start.Request{URL: settings.URL, Task: settings.Task},
+		Logins:    func(address string) ([]string, string) { return loginsFor(settings, address) },
 		FindModel: func(ctx context.Context) (string, error) { return findModel(ctx, settings) },
 	}
 	named := settings.Personas

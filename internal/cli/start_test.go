@@ -139,8 +139,11 @@ func TestSessionsInAPipe(t *testing.T) {
 		return string(output)
 	}
 	for args, want := range map[string]string{
-		"":                    "FOLDER STATUS STEPS FINDINGS URL ABOUT shop completed 1 1 http://shop.test/ Buy tea killedsly�]0;owned�� unfinished",
-		"--status Damaged":    "ABOUT torn damaged 0 0 -",
+		"":                    "FOLDER STATUS STEPS FINDINGS SIZE URL ABOUT shop completed 1 1 ",
+		"tea":                 "B http://shop.test/ Buy tea",
+		"sly":                 "killedsly�]0;owned�� unfinished",
+		"--clear soon":        `--clear cannot be "soon"; use an age`,
+		"--status Damaged":    "ABOUT torn damaged 0 0 ",
 		"--status lost":       `--status cannot be "lost"; use completed,`,
 		"sly --json":          `"task": "sly\u001b]0;owned\u0007\u009b"`,
 		"coffee":              "Nothing matches among 3 sessions.",
@@ -177,6 +180,54 @@ func TestSessionsAreFilteredAndOpened(t *testing.T) {
 	c.endsWell()
 }
 
+func TestOldRunsAreClearedWhenAsked(t *testing.T) {
+	command := peruse(t, "sessions")
+	output := filepath.Join(command.Dir, "peruse_output")
+	for days, name := range []string{"2020-01-05_10-00-00_scan", "2020-01-04_10-00-00_scan", "2020-01-03_10-00-00_scan", "2020-01-02_10-00-00_scan", "baseline"} {
+		check(t, os.MkdirAll(filepath.Join(output, name), 0o750))
+		writer, err := journal.Create(filepath.Join(output, name))
+		check(t, err)
+		check(t, writer.Append(journal.Record{Start: &journal.Start{Version: 1, Began: time.Now().AddDate(0, 0, -10*days)}}), writer.Close())
+		check(t, os.WriteFile(filepath.Join(output, name, "00001.jpg"), make([]byte, 2_000_000), 0o600))
+	}
+	for _, c := range [][2]string{
+		{"--clear 25d", "nothing was deleted; add --yes to delete 1 run (2.0MB)"},
+		{"--clear 25d --yes", "baseline is kept, since its folder has a name of your own.\nDeleted 1 run (2.0MB)."},
+	} {
+		if got, _ := peruse(t, append([]string{"sessions", "-o", output}, strings.Fields(c[0])...)...).CombinedOutput(); !strings.Contains(string(got), c[1]) {
+			t.Errorf("%s printed %q, want %q", c[0], got, c[1])
+		}
+	}
+	c := onConsole(t, command)
+	c.send("", "1 of 4 · 8.0MB", "2.0MB")
+	c.send("d", "Delete 1 run (2.0MB)?")
+	c.send("njD", "Delete 3 runs (6.0MB)?")
+	c.send("y", "1 of 2 · 4.0MB", "baseline was kept")
+	c.send("q")
+	c.endsWell()
+}
+
+func TestTheStartScreenRemembersTheLoginAndNotTheWrites(t *testing.T) {
+	app := httptest.NewServer(http.FileServer(http.Dir("testdata/app")))
+	t.Cleanup(app.Close)
+	command, again := peruse(t), peruse(t)
+	again.Dir, again.Env = command.Dir, command.Env
+	yaml := "url: %s/about.html\nonly: /about.html\nsession-profiles:\n  admin:\n    headers: {X-Role: admin}\n"
+	check(t, os.WriteFile(filepath.Join(command.Dir, "peruse.yaml"), fmt.Appendf(nil, yaml, app.URL), 0o600))
+	c := onConsole(t, command)
+	c.send("", "● none  ○ admin", "● hold")
+	c.send("\t\t\tl\tl", "● admin", "● own")
+	c.send("\r")
+	if start := c.finish(filepath.Join(command.Dir, "peruse_output", "latest")); start.Login != "admin" || !start.OwnWrites {
+		t.Errorf("got %+v, want the login and its own writes", start)
+	}
+	c = onConsole(t, again)
+	c.send("", "● admin", "● hold")
+	c.send("\x15localhost:1", "● none")
+	c.send("\x03")
+	c.endsWell()
+}
+
 func startIn(t *testing.T, yaml string, env ...string) (*console, string) {
 	t.Helper()
 	app := httptest.NewServer(http.FileServer(http.Dir("testdata/app")))
@@ -205,9 +256,14 @@ func TestTheStartScreenChecksItsFieldsAndScans(t *testing.T) {
 	c.send("\x01ftp://\r", "only http and https")
 	c.send("\x15\r", "A task needs a model")
 	c.send("\x15", "enter starts exploring")
-	c.send("\r")
-	if start := c.finish(dir); start.Command != "scan" || start.Task != "" || start.TimeoutMS != 120_000 {
-		t.Errorf("got %+v, want a scan with its own defaults", start)
+	c.send("\r", "Verdict")
+	c.send("fR", "still there")
+	c.send("q", " steps on 2 pages", "▲ major", "Saved in runs/")
+	c.endsWell()
+	run, err := journal.Load(dir)
+	check(t, err)
+	if start := run.Start; start.Command != "scan" || start.Task != "" || start.TimeoutMS != 120_000 {
+		t.Errorf("got %+v, want a scan with its own defaults, and no run of the re-check's", start)
 	}
 }
 

@@ -19,10 +19,12 @@ const labelWidth = 10
 
 // form is the fields of a new run.
 type form struct {
-	url, task textinput.Model
-	personas  []Persona
-	ticked    []bool
-	cursor    int
+	url, task     textinput.Model
+	personas      []Persona
+	ticked        []bool
+	cursor        int
+	login, writes choice
+	logins        func(url string) (names []string, usual string)
 	// model is nil while it is being looked for.
 	model *modelMsg
 	// waiting is set when the run can start as soon as a model is found.
@@ -43,13 +45,17 @@ func newForm(offer Form) *form {
 	f := &form{
 		url:      newInput(offer.URL, "your app's address, such as localhost:3000"),
 		task:     newInput(offer.Task, "optional: what to do, in your own words"),
-		personas: offer.Personas,
+		personas: offer.Personas, writes: writesChoice(), logins: offer.Logins,
 	}
+	f.offerLogins()
 	for _, persona := range f.personas {
 		f.ticked = append(f.ticked, slices.Contains(offer.Chosen, persona.Name))
 	}
 	return f
 }
+
+// offerLogins follows the address, since a login is for one app.
+func (f *form) offerLogins() { f.login = loginChoice(f.logins(strings.TrimSpace(f.url.Value()))) }
 
 func (f *form) focusOn(target field) {
 	f.url.Blur()
@@ -69,7 +75,16 @@ func (f *form) press(focus field, msg tea.Msg, pressed string) {
 	count := len(f.personas)
 	switch input := f.input(focus); {
 	case input != nil:
+		address := f.url.Value()
 		*input, _ = input.Update(msg) // no blinking, so no commands
+		if f.url.Value() != address { // leave to write was for the other address
+			f.offerLogins()
+			f.writes.picked = 0
+		}
+	case focus == loginField:
+		f.login.press(pressed)
+	case focus == writesField:
+		f.writes.press(pressed)
 	case count == 0:
 	case pressed == "left" || pressed == "h":
 		f.cursor = (f.cursor + count - 1) % count
@@ -85,7 +100,9 @@ func (f *form) press(focus field, msg tea.Msg, pressed string) {
 // submit returns the request, or nil if it has a problem or must wait for the model.
 func (f *form) submit() *Request {
 	f.waiting = false
-	request := &Request{URL: strings.TrimSpace(f.url.Value()), Task: strings.TrimSpace(f.task.Value())}
+	request := &Request{
+		URL: strings.TrimSpace(f.url.Value()), Task: strings.TrimSpace(f.task.Value()), Login: f.login.value(), Writes: f.writes.value(),
+	}
 	refuse := func(culprit field, problem string) *Request {
 		f.culprit, f.problem = culprit, problem
 		return nil
@@ -157,24 +174,23 @@ func (f *form) view(theme themes.Theme, width int, focus field, roomy bool) []st
 	section(urlField, "URL", inputView(&f.url, theme, room))
 	section(taskField, "Task", inputView(&f.task, theme, room))
 	section(personasField, "Personas", f.personasView(theme, room, focus == personasField)...)
-	add(personasField, "Model", false, f.modelView(theme, room)...)
-	if roomy {
-		const offer = "held; `peruse scan --writes own` makes, changes and deletes its own records"
-		add(personasField, "Writes", false, theme.Muted.Paint(ansi.Truncate(offer, room, "…")))
-	}
+	section(loginField, "Login", f.login.view(theme, theme.Good, room, focus == loginField))
+	danger := []themes.Colour{theme.Good, theme.Minor, theme.Major}[f.writes.picked]
+	section(writesField, "Writes", f.writes.view(theme, danger, room, focus == writesField))
+	add(writesField, "Model", false, f.modelView(theme, room)...)
 	focused := focus != runsField
 	return ui.Frame(theme, image.Pt(width, len(lines)+2), heading(theme, "New run", focused), theme.Muted.Paint(f.outcome()), focused, lines)
 }
 
 func (f *form) personasView(theme themes.Theme, width int, focused bool) []string {
-	const longestName, mostLines = 24, 3
+	const mostLines = 3
 	lines, cursorLine := []string{""}, 0
 	for i, persona := range f.personas {
 		style, sign := theme.Text.Style(), "○ "
 		if f.ticked[i] {
 			style, sign = theme.Good.Style().Bold(true), "● "
 		}
-		chip := style.Reverse(focused && i == f.cursor).Render(sign + ansi.Truncate(ui.Clean(persona.Name), longestName, "…"))
+		chip := style.Reverse(focused && i == f.cursor).Render(sign + chipName(persona.Name))
 		if ansi.StringWidth(lines[len(lines)-1]+chip) > width {
 			lines = append(lines, "")
 		}

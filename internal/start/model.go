@@ -6,7 +6,6 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/peruse/peruse/report/archive"
 	"github.com/peruse/peruse/themes"
 )
 
@@ -18,6 +17,8 @@ const (
 	urlField
 	taskField
 	personasField
+	loginField
+	writesField
 	fieldCount
 )
 
@@ -56,11 +57,7 @@ func newInput(value, placeholder string) textinput.Model {
 }
 
 func (m *model) Init() tea.Cmd {
-	output := m.options.OutputDir
-	return tea.Batch(tea.RequestBackgroundColor, m.awaitModel, func() tea.Msg {
-		entries, err := archive.List(output)
-		return runsMsg{entries, err}
-	})
+	return tea.Batch(tea.RequestBackgroundColor, m.awaitModel, listRuns(m.options.OutputDir))
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -82,10 +79,16 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.request = m.form.submit()
 		}
 	case tea.KeyPressMsg:
-		quit = m.press(msg, msg.String())
+		doomed := m.runs.doomed
+		if m.runs.doomed = nil; len(doomed) == 0 || msg.String() == "ctrl+c" {
+			quit = m.press(msg, msg.String())
+		} else if msg.String() == "y" {
+			return m, listRuns(m.options.OutputDir, doomed...)
+		}
 	case tea.PasteMsg:
 		m.press(msg, "")
 	case tea.MouseClickMsg, tea.MouseWheelMsg:
+		m.runs.doomed = nil
 		m.point(msg.(tea.MouseMsg).Mouse())
 	}
 	if quit || m.opening != "" || m.request != nil {
@@ -108,7 +111,7 @@ func (m *model) press(msg tea.Msg, pressed string) (quit bool) {
 		m.runs.typeIn(msg, pressed)
 	case pressed == "esc" && inRuns && m.runs.filtered():
 		m.runs.dropFilter()
-	case pressed == "esc", pressed == "q" && (inRuns || m.focus == personasField):
+	case pressed == "esc", pressed == "q" && m.focus != urlField && m.focus != taskField:
 		return true
 	case pressed == "tab", pressed == "down" && !inRuns:
 		m.focusOn((m.focus + 1) % fieldCount)

@@ -16,7 +16,7 @@ import (
 
 func TestAnyTextAndKeysStayInsideTheWindow(t *testing.T) {
 	keys := []tea.KeyPressMsg{{Code: tea.KeyTab}, {Code: tea.KeyEnter}, {Code: tea.KeyEscape}, {Code: tea.KeyUp}, {Code: tea.KeyDown}, {Code: tea.KeyLeft}}
-	for _, letter := range "/sGa 茶" {
+	for _, letter := range "/sGa 茶dD" {
 		keys = append(keys, tea.KeyPressMsg{Code: letter, Text: string(letter)})
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -24,7 +24,7 @@ func TestAnyTextAndKeysStayInsideTheWindow(t *testing.T) {
 		m := newModel(Options{OutputDir: text})
 		messages := []tea.Msg{tea.PasteMsg{Content: text}}
 		if rapid.Bool().Draw(t, "form") {
-			m.form = newForm(Form{Request: Request{URL: text, Task: text}, Personas: rapid.SliceOfN(rapid.Just(Persona{Name: text, About: text}), 0, 12).Draw(t, "personas")})
+			m.form = newForm(Form{Logins: func(string) ([]string, string) { return []string{text, "b" + text, "c" + text}, text }, Request: Request{URL: text, Task: text}, Personas: rapid.SliceOfN(rapid.Just(Persona{Name: text, About: text}), 0, 12).Draw(t, "personas")})
 			m.focusOn(urlField)
 			messages = append(messages, modelMsg{name: text}, modelMsg{err: errors.New(text)})
 		}

@@ -1,6 +1,8 @@
 package start
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -27,6 +29,8 @@ type runs struct {
 	statuses   []journal.Status
 	// cursor is the picked run, top the first in view and rows how many fit.
 	cursor, top, rows int
+	// doomed are the runs that a y would delete.
+	doomed []archive.Entry
 }
 
 type runsMsg struct {
@@ -105,15 +109,31 @@ func (r *runs) press(pressed string) {
 		r.query.Focus()
 	case "s":
 		r.nextStatus()
+	case "d":
+		r.doomed = r.shown[r.cursor:min(r.cursor+1, len(r.shown))]
+	case "D":
+		r.doomed = r.shown[r.cursor:]
 	}
 }
 
-func (r *runs) view(theme themes.Theme, size image.Point, title string, focused bool) []string {
-	width := size.X - 4
-	r.rows = max(size.Y-aboveRows-1, 1)
+// listRuns reads the output folder, once it has deleted those of the doomed runs that may be.
+func listRuns(output string, doomed ...archive.Entry) tea.Cmd {
+	return func() tea.Msg {
+		var kept []error
+		for _, entry := range doomed {
+			kept = append(kept, archive.Clear(entry))
+		}
+		entries, err := archive.List(output)
+		return runsMsg{entries, cmp.Or(err, errors.Join(kept...))}
+	}
+}
+
+func (r *runs) view(theme themes.Theme, room image.Point, title string, focused bool) []string {
+	width := room.X - 4
+	r.rows = max(room.Y-aboveRows-1, 1)
 	r.top = max(min(max(r.top, r.cursor-r.rows+1), r.cursor, len(r.shown)-r.rows), 0)
 
-	lines := []string{" " + theme.Muted.Bold(columns(width, "When", "Status", "App", "Steps", "Findings"))}
+	lines := []string{" " + theme.Muted.Bold(columns(width, "When", "Status", "App", "Steps", "Size", "Findings"))}
 	for i := r.top; i < min(r.top+r.rows, len(r.shown)); i++ {
 		picked := focused && i == r.cursor
 		lines = append(lines, gutter(theme, picked)+runLine(theme, r.shown[i], time.Now(), width, picked))
@@ -127,7 +147,7 @@ func (r *runs) view(theme themes.Theme, size image.Point, title string, focused 
 	case len(r.shown) == 0:
 		lines = []string{"", "  " + theme.Muted.Paint("No session matches. Esc drops the filter.")}
 	default:
-		count = theme.Muted.Paint(fmt.Sprintf("%d of %d", r.cursor+1, len(r.shown)))
+		count = theme.Muted.Paint(fmt.Sprintf("%d of %d · %s", r.cursor+1, len(r.shown), size(archive.Size(r.shown))))
 	}
 
 	parts := []string{heading(theme, title, focused)}
@@ -137,7 +157,7 @@ func (r *runs) view(theme themes.Theme, size image.Point, title string, focused 
 	for _, s := range r.statuses {
 		parts = append(parts, status(theme, s, ""))
 	}
-	return ui.Frame(theme, size, strings.Join(parts, "  "), count, focused, lines)
+	return ui.Frame(theme, room, strings.Join(parts, "  "), count, focused, lines)
 }
 
 func gutter(theme themes.Theme, picked bool) string {

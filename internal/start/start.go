@@ -26,9 +26,11 @@ type Options struct {
 
 // Form is what the start screen offers.
 type Form struct {
-	// Request holds the values that the fields begin with.
+	// Request holds the values that the fields begin with, but for Login and Writes.
 	Request
 	Personas []Persona
+	// Logins gives the names on offer for an address, and the one to begin with, if any.
+	Logins func(url string) (names []string, usual string)
 	// FindModel runs in the background. Its error says why there is no model.
 	FindModel func(context.Context) (name string, err error)
 }
@@ -44,6 +46,8 @@ type Request struct {
 	URL, Task string
 	// Chosen holds the names of personas.
 	Chosen []string
+	// Login is empty for a guest. Writes is a value of --writes.
+	Login, Writes string
 }
 
 // Sessions shows the list of sessions until the user quits or ctx is done.

@@ -9,7 +9,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
+	"charm.land/lipgloss/v2"
+	"github.com/dustin/go-humanize"
 
 	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/report/archive"
@@ -21,20 +22,31 @@ import (
 // PrintRuns writes a plain line for each run, under a line of headings.
 func PrintRuns(w io.Writer, entries []archive.Entry) error {
 	var lines strings.Builder
-	lines.WriteString("FOLDER\tSTATUS\tSTEPS\tFINDINGS\tURL\tABOUT\n")
+	lines.WriteString("FOLDER\tSTATUS\tSTEPS\tFINDINGS\tSIZE\tURL\tABOUT\n")
 	for _, e := range entries {
 		about := about(e)
 		if e.Status == archive.Damaged {
 			about = ui.Clean(e.Message)
 		}
-		fmt.Fprintf(&lines, "%s\t%s\t%d\t%d\t%s\t%s\n",
-			inert.Printable(filepath.Base(e.Dir)), ui.Clean(string(e.Status)), e.Steps, len(e.Findings), cmp.Or(ui.Clean(e.URL), "-"), about)
+		fmt.Fprintf(&lines, "%s\t%s\t%d\t%d\t%s\t%s\t%s\n",
+			inert.Printable(filepath.Base(e.Dir)), ui.Clean(string(e.Status)), e.Steps, len(e.Findings),
+			size(e.Bytes), cmp.Or(ui.Clean(e.URL), "-"), about)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if _, err := io.WriteString(table, lines.String()); err != nil {
 		return err
 	}
 	return table.Flush()
+}
+
+// size has no space in it, so that it stays one field for awk.
+func size(bytes int64) string {
+	return strings.ReplaceAll(humanize.Bytes(uint64(max(bytes, 0))), " ", "")
+}
+
+// Amount counts runs and their size: "3 runs (18MB)".
+func Amount(entries []archive.Entry) string {
+	return fmt.Sprintf("%s (%s)", journal.Count(len(entries), "run"), size(archive.Size(entries)))
 }
 
 // about says what sets a run apart from others of the same app.
@@ -50,11 +62,12 @@ func about(e archive.Entry) string {
 }
 
 // The widths of the columns. The app takes the rest.
-const whenWidth, statusWidth, stepsWidth, findingsWidth = 11, 13, 6, 12
+const whenWidth, statusWidth, stepsWidth, sizeWidth, findingsWidth = 11, 13, 6, 7, 12
 
-func columns(width int, when, status, app, steps, findings string) string {
+func columns(width int, when, status, app, steps, size, findings string) string {
 	left := ui.Fit(when, whenWidth) + ui.Fit(status, statusWidth) + " " + app
-	return ui.Spread(left, strings.Repeat(" ", max(stepsWidth-ansi.StringWidth(steps), 0))+steps+"  "+ui.Fit(findings, findingsWidth), width)
+	right := func(text string, width int) string { return lipgloss.PlaceHorizontal(width, lipgloss.Right, text) }
+	return ui.Spread(left, right(steps, stepsWidth)+right(size, sizeWidth)+"  "+ui.Fit(findings, findingsWidth), width)
 }
 
 func runLine(theme themes.Theme, e archive.Entry, now time.Time, width int, picked bool) string {
@@ -62,7 +75,7 @@ func runLine(theme themes.Theme, e archive.Entry, now time.Time, width int, pick
 	app := theme.Link.Style().Bold(picked).Render(cmp.Or(address, ui.Clean(filepath.Base(e.Dir)))) +
 		"  " + theme.Text.Style().Bold(picked).Render(about(e))
 	return columns(width, theme.Muted.Paint(ago(e.Began, now)), status(theme, e.Status, e.Command),
-		app, theme.Muted.Paint(fmt.Sprint(e.Steps)), tally(theme, e.Findings))
+		app, theme.Muted.Paint(fmt.Sprint(e.Steps)), theme.Muted.Paint(size(e.Bytes)), tally(theme, e.Findings))
 }
 
 // status is not green for a verification that met a limit, since that has no verdict.

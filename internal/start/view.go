@@ -111,19 +111,25 @@ func (m *model) footer(width int) []string {
 		}
 	}
 	var hints []string
-	switch {
+	switch doomed := m.runs.doomed; {
+	case len(doomed) > 0:
+		question := m.theme.Major.Bold("Delete " + Amount(doomed) + "?")
+		return append(lines, ui.Fit(" "+question+" "+ui.Hints(m.theme, width, "y", "yes", "any other key", "no"), width))
 	case m.runs.query.Focused():
 		return append(lines, " "+m.theme.Accent.Bold("/")+inputView(&m.runs.query, m.theme, width-3))
 	case m.focus == runsField:
-		hints = []string{"enter", "replay", "↑↓", "pick", "/", "filter", "s", "status", "q", "quit"}
+		hints = []string{"enter", "replay", "/", "filter", "s", "status", "q", "quit"}
 		if m.runs.filtered() {
 			hints = append(hints, "esc", "show all")
 		}
 		if m.form != nil {
 			hints = append(hints, "tab", "new run")
 		}
+		hints = append(hints, "d", "delete", "D", "and older")
+	case m.focus == loginField || m.focus == writesField:
+		hints = []string{"enter", "start", "←→", "choose", "tab", "next field", "esc", "quit"}
 	case m.focus == personasField:
-		hints = []string{"enter", "start", "←→", "pick", "space", "tick", "a", "all", "tab", "sessions", "esc", "quit"}
+		hints = []string{"enter", "start", "←→", "pick", "space", "tick", "a", "all", "tab", "next field", "esc", "quit"}
 	default:
 		hints = []string{"enter", "start", "tab", "next field", "shift+tab", "back", "esc", "quit"}
 	}

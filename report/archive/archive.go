@@ -48,6 +48,8 @@ type Entry struct {
 	Status     journal.Status `json:"status"`
 	Steps      int            `json:"steps"`
 	DurationMS int64          `json:"duration_ms"`
+	// Bytes is what its folder takes on disk.
+	Bytes int64 `json:"bytes"`
 	// Message is how the run ended, or what is damaged.
 	Message string `json:"message"`
 	// Findings are worst first.

@@ -124,3 +124,34 @@ func TestTokensOfAnOldJournalAreNotListed(t *testing.T) {
 		t.Error(entries)
 	}
 }
+
+func TestOnlyRunsThatHaveEndedAreCleared(t *testing.T) {
+	output, outside := t.TempDir(), t.TempDir()
+	at := func(second int, more ...string) string {
+		return filepath.Join(append([]string{output, fmt.Sprintf("2020-01-01_10-00-%02d_scan", second)}, more...)...)
+	}
+	for _, dir := range []string{at(0), at(1), at(2), filepath.Join(output, "release-1"), outside} {
+		save(t, dir, on(1), 1, journal.Completed)
+	}
+	must(t, errors.Join(os.Mkdir(at(1, "mobile"), 0o750), os.Mkdir(at(3), 0o750), os.WriteFile(at(3, journal.FileName), []byte("{\"diary\": 1}\n"), 0o600),
+		os.WriteFile(at(2, "left-records"), nil, 0o600), os.Symlink(outside, at(4)), os.Symlink(outside, at(0, "link")),
+		os.Symlink(filepath.Base(at(0)), filepath.Join(output, "latest"))))
+	going, err := journal.Create(at(1, "mobile"))
+	must(t, err)
+	defer func() { must(t, going.Close()) }()
+
+	for dir, want := range map[string]string{
+		at(0): "<nil>", at(1): "still going", at(2): "yet to remove", at(3): "does not begin", at(4): "no folder",
+		filepath.Join(output, "release-1"): "a name of your own",
+	} {
+		err := archive.Clear(archive.Entry{Dir: dir})
+		if _, gone := os.Stat(filepath.Join(dir, journal.FileName)); !strings.Contains(fmt.Sprint(err), want) || (gone != nil) != (err == nil) {
+			t.Errorf("%s: got %v and %v, want %s", dir, err, gone, want)
+		}
+	}
+	if _, err := os.Lstat(filepath.Join(output, "latest")); err == nil {
+		t.Error("the link to the deleted run is left")
+	}
+	_, err = journal.Load(outside)
+	must(t, err)
+}

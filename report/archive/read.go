@@ -24,6 +24,7 @@ var errEnough = errors.New("enough is read")
 
 func read(dir string) Entry {
 	entry, start := readRun(dir)
+	entry.Bytes = sizeOf(dir)
 	if entry.Began.IsZero() {
 		if info, err := os.Stat(dir); err == nil {
 			entry.Began = info.ModTime()
