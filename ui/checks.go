@@ -35,3 +35,16 @@ func checkNews(check *journal.Check) string {
 	}
 	return fmt.Sprintf("Check %d %s. %s", check.N, check.Outcome, check.Evidence)
 }
+
+// requirementLine has the evidence below it, unless the requirement is met.
+func requirementLine(r journal.Requirement, theme themes.Theme) string {
+	label, evidence := fmt.Sprintf("%-9s", Clean(r.Label())), fmt.Sprintf("\n%14s%s", "", theme.Muted.Paint(Clean(r.Evidence)))
+	switch r.State {
+	case journal.Met:
+		return theme.Good.Paint("✓ "+label) + " " + Clean(r.Text)
+	case journal.Broken:
+		return theme.Major.Paint("✗ "+label) + " " + Clean(r.Text) + evidence
+	default:
+		return theme.Minor.Paint("? "+label) + " " + Clean(r.Text) + evidence
+	}
+}

@@ -135,6 +135,8 @@ func (f *feed) add(record journal.Record) {
 		f.steps = append(f.steps, remarkRow{shot: at, text: Clean("Change: " + record.Change.Title)})
 	case record.Check != nil:
 		f.steps = append(f.steps, remarkRow{shot: at, text: Clean(checkNews(record.Check))})
+	case record.Requirement != nil && record.Requirement.State != journal.Undecided:
+		f.steps = append(f.steps, remarkRow{shot: at, text: Clean("Requirement " + record.Requirement.Label() + ": " + record.Requirement.Text)})
 	case record.Resumption != nil:
 		f.steering, f.proving, f.caveat = steering{}, false, ""
 		for _, text := range append([]string{"Resumed " + resumedAfter(&f.run) + "."}, record.Resumption.Start.Notes...) {

@@ -27,11 +27,13 @@ func (m *model) helpTopics() []helpTopic {
 		return []helpTopic{{"Reports", m.readerKeys()}, {"On the marked finding", k.onFinding()}}
 	}
 	topics := []helpTopic{{"Look around", []key.Binding{
-		k.next, k.previous, k.jump, k.zoom, k.up, k.down, k.pageUp, k.pageDown, k.first, k.last,
-		told("click wheel", "pick a pane or a row"), k.facet, k.back, k.reports, k.help, k.quit, k.interrupt,
+		told("tab ← → h l", "next or previous pane"), k.jump, k.zoom, told("↑ ↓ k j", "pick a row and its page"), told("pgup pgdn", "a page up or down"),
+		told("g G", "to the start or the end"), told("click wheel", "pick a pane or a row"), k.facet, k.back, k.reports, k.quit, k.interrupt,
 	}}}
+	if m.isGroup() {
+		topics = append(topics, helpTopic{"Personas", []key.Binding{k.grid, told("] [", "next or previous persona"), told("enter", "open the picked card")}})
+	}
 	if m.player != nil {
-		topics[0].keys[7] = told("pgdn", k.pageDown.Help().Desc) // space plays
 		topics = append(topics, helpTopic{"Replay", []key.Binding{
 			k.play, k.faster, k.slower, k.forward, k.rewind, told("click drag", "scrub on the bar"),
 			k.nextStep, k.previousStep, k.nextFinding, k.previousFinding,
@@ -39,11 +41,7 @@ func (m *model) helpTopics() []helpTopic {
 	} else if slices.ContainsFunc(m.tabs, (*tab).listens) {
 		topics = append(topics, helpTopic{"Steer", []key.Binding{k.pause, k.step, k.hint, k.followUp, k.allow, k.mark, k.mute, k.yes}})
 	}
-	topics = append(topics, helpTopic{"On a finding", k.onFinding()})
-	if m.isGroup() {
-		topics = append(topics, helpTopic{"Personas", []key.Binding{k.grid, k.nextTab, k.previousTab, told("enter", "open the picked card")}})
-	}
-	return topics
+	return append(topics, helpTopic{"On a finding", k.onFinding()})
 }
 
 // helpView fills columns with the topics, and splits one only if it must.
@@ -54,10 +52,7 @@ func (m *model) helpView() []string {
 	for _, topic := range m.helpTopics() {
 		if used := len(entries) % height; used > 0 && used+len(topic.keys)+2 > height && len(topic.keys) < height {
 			entries = append(entries, make([]string, height-used)...)
-		} else if used > 0 || len(topic.keys)+2 <= height {
-			entries = append(entries, "")
-		}
-		if len(entries) > 0 && len(entries)%height == 0 && entries[0] == "" {
+		} else if used > 0 {
 			entries = append(entries, "")
 		}
 		entries = append(entries, m.theme.Text.Bold(topic.title))

@@ -44,6 +44,7 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 	}
 
 	result("Checks", checkLines(run, theme))
+	result("Requirements", firstOf(run.Spec.WorstFirst(), summaryFindings, func(r journal.Requirement) string { return requirementLine(r, theme) }))
 	result("Output", inert.Lines(digest.Output(run)))
 	result("Earlier findings", recheckLines(run, theme))
 	changes, questions, left := run.OpenChanges(), run.Questions(), run.LeftBehind()
@@ -61,7 +62,12 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 		return fmt.Sprintf("%s %s (%s)", severityLabel(theme, barrier.Severity), Clean(barrier.Title), journal.Count(len(barrier.Components), "component"))
 	}))
 	section("Questions", " may be meant; say so with `peruse answer ID yes` or `no`.", len(questions),
-		firstOf(questions, journal.MaxQuestions, func(q journal.Question) string { return Clean(q.ID + "  " + q.Text) }))
+		firstOf(questions, journal.MaxQuestions, func(q journal.Question) string {
+			if q.SpecAnswer != nil {
+				q.Text += " " + q.SpecAnswer.String()
+			}
+			return Clean(q.ID + "  " + q.Text)
+		}))
 	section("Left behind", " are records of peruse's own that the app still has.", len(left),
 		firstOf(left, summaryListed, func(made journal.Made) string { return Clean(made.String()) }))
 	section("Personas", "", len(run.Members), firstOf(run.Members, len(run.Members), func(member *journal.Run) string {
