@@ -70,7 +70,6 @@ func conclude(command session.Command, settings config.Settings, dir string, doc
 		run.End = &journal.End{Status: journal.Failed, AtMS: run.Last.AtMS, Message: runErr.Error()}
 	}
 	result := run.Result()
-	printMembers(proseOutput(settings), result)
 	// The joint report says where to find those of the members.
 	ui.Summary(proseOutput(settings), run, slices.DeleteFunc(documents, func(d report.Document) bool { return d.Persona != "" }))
 	if settings.CanResume {
@@ -202,7 +201,7 @@ func show(ctx context.Context, settings config.Settings, dir string, members []u
 		return writeReports()
 	}
 	err := ui.Live(ctx, ui.Options{Members: members, Cancel: cancel, Reports: writeReports, Preview: settings.Preview, Theme: settings.Theme,
-		Accept: func(change journal.Change) error { return accept(io.Discard, change) }})
+		Recheck: recheckWith(settings), Accept: func(change journal.Change) error { return accept(io.Discard, change) }})
 	defer beginWait(ctx, writingReports).end()
 	if err != nil && !errors.Is(err, ui.ErrInterrupted) && ctx.Err() == nil {
 		documents, _ := writeReports() // err holds its error

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/peruse/peruse/internal/config"
-	"github.com/peruse/peruse/internal/inert"
 	"github.com/peruse/peruse/session"
 	"github.com/peruse/peruse/session/journal"
 	"github.com/peruse/peruse/session/persona"
@@ -123,16 +121,6 @@ func (p prefixed) Write(line []byte) (int, error) {
 	defer p.turn.Unlock()
 	_, err := io.WriteString(p.w, p.prefix+string(line))
 	return len(line), err
-}
-
-// printMembers says how each persona fared.
-func printMembers(w io.Writer, result journal.Result) {
-	for i, member := range result.Personas {
-		if i == 0 {
-			_, _ = fmt.Fprintln(w)
-		}
-		_, _ = fmt.Fprintf(w, "%s: %s\n", inert.Line(member.Persona), inert.Line(member.Summary))
-	}
 }
 
 // groupOutcome is outcome for a focus group. A persona without a result leaves
