@@ -57,7 +57,7 @@ func Example() {
 	fmt.Println(len(documents), "report", err)
 	// Output:
 	// completed <nil>
-	// Uncaught ReferenceError: save is not defined after click button "Save"
+	// "Save" crashes on the home page after click button "Save"
 	// 1 report <nil>
 }
 

@@ -45,7 +45,7 @@ func groupOn(site *sitetest.Site, personas ...string) session.GroupOptions {
 func whoMet(result journal.Result) []string {
 	lines := []string{}
 	for _, finding := range result.Findings {
-		lines = append(lines, finding.Title+" <- "+strings.Join(finding.Personas, " "))
+		lines = append(lines, finding.Message+" <- "+strings.Join(finding.Personas, " "))
 	}
 	slices.Sort(lines)
 	return lines

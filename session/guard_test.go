@@ -17,7 +17,7 @@ const poster = `<p id=out></p><script>const post = (url, body) => fetch(url, {me
 func titles(result journal.Result) []string {
 	all := []string{}
 	for _, f := range result.Findings {
-		all = append(all, f.Title)
+		all = append(all, f.Message)
 	}
 	slices.Sort(all)
 	return all

@@ -90,7 +90,7 @@ func scanLargeSite(tb testing.TB, address string) journal.Result {
 		tb.Errorf("the scan ended as %s (%v): %s", result.Status, err, result.Summary)
 	}
 	for _, template := range largeTemplates {
-		if !slices.ContainsFunc(result.Findings, func(f journal.Finding) bool { return strings.HasSuffix(f.Title, "Broken "+template.name) }) {
+		if !slices.ContainsFunc(result.Findings, func(f journal.Finding) bool { return strings.HasSuffix(f.Message, "Broken "+template.name) }) {
 			tb.Errorf("the fault in the %s template was not found", template.name)
 		}
 	}

@@ -23,7 +23,7 @@ func baselineOf(t *testing.T, site *sitetest.Site, steps ...string) *recheck.Bas
 func fates(result journal.Result) []string {
 	var lines []string
 	for _, r := range result.Rechecks {
-		lines = append(lines, r.Title[len("Uncaught ReferenceError: "):]+": "+r.Fate.String())
+		lines = append(lines, r.Message[len("Uncaught ReferenceError: "):]+": "+r.Fate.String())
 	}
 	slices.Sort(lines)
 	return lines
@@ -61,7 +61,7 @@ func TestScanSortsFindingsByItsBaseline(t *testing.T) {
 	result := run(t, session.Options{Command: session.Scan, URL: after.URL, Baseline: baseline, Ignore: []journal.IgnoreRule{{Text: "NOISY", Reason: "a widget"}}})
 	var got []string
 	for _, finding := range ofKind(result, "exception").Findings {
-		got = append(got, string(finding.Baseline)+" "+finding.Title[len("Uncaught ReferenceError: "):])
+		got = append(got, string(finding.Baseline)+" "+finding.Message[len("Uncaught ReferenceError: "):])
 	}
 	slices.Sort(got)
 	wantLines(t, "findings", got, "known stays is not defined", "known unlinked is not defined", "new fresh is not defined")

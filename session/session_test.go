@@ -64,7 +64,7 @@ func scan(t *testing.T, site *sitetest.Site) journal.Result {
 func describe(result journal.Result, site *sitetest.Site) []string {
 	lines := []string{}
 	for _, f := range result.Findings {
-		lines = append(lines, strings.ReplaceAll(f.Title+" <- "+strings.Join(f.Steps, "; "), site.URL, ""))
+		lines = append(lines, strings.ReplaceAll(f.Message+" <- "+strings.Join(f.Steps, "; "), site.URL, ""))
 	}
 	slices.Sort(lines)
 	return lines
@@ -93,7 +93,7 @@ func TestScanReportsEachCauseOnceWithItsSteps(t *testing.T) {
 		`Uncaught ReferenceError: start is not defined <- go to /a`)
 	for _, f := range result.Findings {
 		if _, err := os.Stat(filepath.Join(result.Dir, f.Screenshot)); err != nil || f.Screenshot == "" || f.Proof != journal.Reproduced {
-			t.Errorf("%s: screenshot %q (%v), proof %s", f.Title, f.Screenshot, err, f.Proof)
+			t.Errorf("%s: screenshot %q (%v), proof %s", f.Message, f.Screenshot, err, f.Proof)
 		}
 		if f.Kind == "exception" {
 			wantLines(t, "places", f.Places, site.URL+"/a", site.URL+"/b")

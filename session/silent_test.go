@@ -39,9 +39,9 @@ func scanStore(t *testing.T, start string, edits ...string) (found []string, run
 	}
 	for _, f := range result.Findings {
 		if f.Proof != journal.Reproduced {
-			t.Errorf("%s is %s", f.Title, f.Proof)
+			t.Errorf("%s is %s", f.Message, f.Proof)
 		}
-		found = append(found, f.Kind+": "+f.Title)
+		found = append(found, f.Kind+": "+f.Message)
 	}
 	slices.Sort(found)
 	return found, run
@@ -307,7 +307,7 @@ func TestFaultsBetweenAPageAndItsServer(t *testing.T) {
 			}
 			var found []string
 			for _, f := range result.Findings {
-				found = append(found, fmt.Sprint(f.Title, " ", strings.Fields(f.Evidence), f.Proof))
+				found = append(found, fmt.Sprint(f.Message, " ", strings.Fields(f.Evidence), f.Proof))
 			}
 			slices.Sort(found)
 			if !slices.EqualFunc(found, c.want, func(got, want string) bool { return regexp.MustCompile("^" + want + ".*reproduced$").MatchString(got) }) {

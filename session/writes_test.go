@@ -119,7 +119,7 @@ func (n *nursery) wantSeeded(t *testing.T) {
 
 func titlesWithProof(result journal.Result) (titles []string) {
 	for _, f := range result.Findings {
-		titles = append(titles, fmt.Sprintf("%s %s: %s", f.Proof, f.Kind, f.Title))
+		titles = append(titles, fmt.Sprintf("%s %s: %s", f.Proof, f.Kind, f.Message))
 	}
 	slices.Sort(titles)
 	return titles

@@ -44,7 +44,7 @@ var signs = map[string]sign{
 
 func (s sign) matches(finding journal.Finding) bool {
 	lastStep := finding.Steps[max(0, len(finding.Steps)-1):]
-	return finding.Kind == s.kind && strings.Contains(fmt.Sprint(finding.Title, lastStep), s.words)
+	return finding.Kind == s.kind && strings.Contains(fmt.Sprint(finding.Message, lastStep), s.words)
 }
 
 // scan is a default one without a model, but for a seed and no time limit: its outcome must not depend on the machine's speed.

@@ -124,11 +124,11 @@ func (t *trial) judgeFindings(saved *journal.Run, isWhole bool) {
 	var proved []string
 	for _, finding := range saved.Findings() {
 		// Personas find the plain pages wanting in ways that no fault causes.
-		if finding.Title != onLoad && finding.Title != onClick && (t.command != "focus-group" || finding.Kind != "a11y") {
-			t.t.Errorf("false finding: %s (%s)", finding.Title, finding.Standing())
+		if finding.Message != onLoad && finding.Title != onClick && (t.command != "focus-group" || finding.Kind != "a11y") {
+			t.t.Errorf("false finding: %s (%s)", finding.Message, finding.Standing())
 		}
 		if finding.Proof == journal.Reproduced {
-			proved = append(proved, finding.Title)
+			proved = append(proved, finding.Message)
 		}
 	}
 	if slices.Sort(proved); t.command == "scan" && isWhole && !t.any(func(f fault) bool { return f.lossy }) && !slices.Equal(proved, []string{onClick, onLoad}) {

@@ -33,6 +33,7 @@ type dialect struct {
 
 var (
 	pythonLibrary = lazyregexp.New(`(site|dist)-packages|(?i)[/\\]lib(64)?[/\\]python[\d.]*[/\\]|python\d*\\lib\\`)
+	goLibrary     = lazyregexp.New(`@v\d|/vendor/|(^| |/src/)(runtime|net|reflect|sync|database|encoding|html|text|internal/(poll|runtime))[/.]`)
 
 	dialects = []dialect{
 		{ // Python, and Werkzeug's page
@@ -45,14 +46,16 @@ var (
 			library: pythonLibrary, innermostLast: true,
 		},
 		{ // Node
-			frame: lazyregexp.New(`\bat (?:async )?(?:(?P<function>[^\s(]+(?: [^\s(]+){0,2}) \()?(?:file://)?` +
+			frame: lazyregexp.New(`\bat (?:async )?(?:(?P<function>(?:new )?[^\s(]+(?: \[as \w+\])?) \()?(?:file://)?` +
 				`(?P<file>node:[\w/]+|(?:[^\s(]|\(\w+\))+\.(?:[cm]?[jt]sx?|vue|svelte)):(?P<line>\d+):\d+\)?`),
 			library: lazyregexp.New(`node_modules|\bnode:| internal/`),
 		},
 		{ // Go
-			frame:   lazyregexp.New(`(?:(?P<function>[^\s(]+(?:\(\*?\w+\)[^\s(]+)?)\([^\n]*\)\s+)?(?P<file>\S+\.go):(?P<line>\d+) \+0x[\da-f]+`),
-			library: lazyregexp.New(`@v\d|/vendor/|(^| |/src/)(runtime|net|reflect|sync|database|encoding|html|text|internal/(poll|runtime))[/.]`),
-			origin:  "panic(",
+			frame:   lazyregexp.New(`(?P<function>[^\s(]+(?:\(\*?\w+\)[^\s(]+)?)\([^\n()]*\)\s+(?P<file>\S+\.go):(?P<line>\d+)(?: \+0x[\da-f]+)?`),
+			library: goLibrary, origin: "panic(",
+		},
+		{ // Gin
+			frame: lazyregexp.New(`(?P<file>\S+\.go):(?P<line>\d+) \(0x[\da-f]+\)(?:\s+(?P<function>\S+): (?P<code>.*))?`), library: goLibrary,
 		},
 		{ // Ruby
 			frame:   lazyregexp.New(`(?P<function>\S+ \([\d.]+\w*\) )?(?P<file>[^\s"]+\.e?rb):(?P<line>\d+):in [\x60'](?P<name>[^'\n]+)'`),
@@ -124,14 +127,14 @@ func OwnFrame(text string) (_ Frame, found bool) {
 
 // WithoutLibraries puts an ellipsis for each run of libraries' frames in a traceback, if it has a frame of the app's.
 func WithoutLibraries(text string) string {
-	_, frames := tracebackIn(text)
+	d, frames := tracebackIn(text)
 	if !slices.ContainsFunc(frames, func(f Frame) bool { return !f.isLibrary }) {
 		return text
 	}
 	var short strings.Builder
 	done := 0
 	for _, frame := range frames {
-		if !frame.isLibrary {
+		if !frame.isLibrary || d.origin != "" && strings.HasPrefix(text[frame.start:], d.origin) {
 			continue
 		}
 		if between := text[done:frame.start]; done == 0 || strings.TrimSpace(between) != "" {

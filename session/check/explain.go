@@ -70,10 +70,17 @@ func (p *Pass) subjectOf(s *Suspicion) string {
 		tag, _, _ = strings.Cut(strings.ReplaceAll(tag, "#", "."), ".")
 		return strings.TrimSpace("the " + tag + " element " + text)
 	}
-	if deed := p.deed(); deed.Operated.ID != 0 && s.Kind != journal.Accessibility {
-		return controlName(deed.Operated, deed.Before.Controls)
+	deed := p.deed()
+	if deed.Operated.ID == 0 || s.Kind == journal.Accessibility {
+		return ""
 	}
-	return ""
+	if deed.Operated.Name == "" && !deed.Loaded { // the page knows what stands beside it
+		if handle := p.tab.WithHandles(p.ctx, page.Action{On: deed.Operated.Target()}).On.Handle; handle != nil {
+			subject, _ := p.tab.Reader.Subject(p.ctx, handle.Selector)
+			return cmp.Or(subject, controlName(deed.Operated))
+		}
+	}
+	return controlName(deed.Operated)
 }
 
 var saysPayment = lazyregexp.New(`(?i)\b(check ?out|cart|basket|pay(ments?)?|billing|buy|purchase|place (your |the )?order)\b`)

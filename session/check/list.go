@@ -85,9 +85,12 @@ func shows(p *page.Page, text string) bool { return shownOn(p)(text) }
 
 // shownOn is shows for many texts.
 func shownOn(p *page.Page) func(string) bool {
+	if p.IsLong() {
+		return func(string) bool { return true }
+	}
 	whole := page.FoldPhrase(p.Text)
 	return func(text string) bool {
-		return p.IsLong() || strings.Contains(whole, page.FoldPhrase(strings.TrimSuffix(text, "…")))
+		return strings.Contains(whole, page.FoldPhrase(strings.TrimSuffix(text, "…")))
 	}
 }
 

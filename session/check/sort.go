@@ -50,7 +50,8 @@ func judgeSorts(p *Pass, c change) {
 		isReordered := len(kept) == len(list.Records) && len(kept) > 2 && !slices.Equal(kept, rowsOf(list))
 		if column >= 0 && isReordered && len(kept) < len(earlier.Records) &&
 			!paging.HasMore(p.Page) && !paging.HasMore(c.Before) && list.Omitted == 0 {
-			lost := slices.DeleteFunc(titlesOf(earlier), func(title string) bool { return slices.Contains(titlesOf(list), title) })
+			isLost := notAmong(titlesOf(list))
+			lost := slices.DeleteFunc(titlesOf(earlier), func(title string) bool { return !isLost(title) })
 			p.reportList(list, "loses", Report{
 				Title:    fmt.Sprintf("Sorting by %s loses rows", earlier.Columns[column].Name),
 				Evidence: fmt.Sprintf("Expected: the same %d rows.\nGot: %d, without %s", len(earlier.Records), len(kept), listed(lost)),

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -100,4 +101,30 @@ func TestAFailedCallStandsForTheErrorOfTheCodeThatAwaitedIt(t *testing.T) {
 		}
 	}
 	v.want(v.click("Unrelated"), "major Server error 500", "major Uncaught (in promise) TypeError")
+}
+
+func TestAnExceptionHasOneIDOnTheDevServerAndInTheBundle(t *testing.T) {
+	t.Parallel()
+	// The bundle and its map are what esbuild makes of the source in the map.
+	const bundle = `(()=>{function n(o){return o.total()}one.onclick=function(){return n({})+n({})};two.onclick=function(){[1].forEach(()=>{null.x})};})();`
+	const bundleMap = `{"version": 3, "sources": ["src/cart.js"], "sourcesContent": ["function addUp(basket) {\n  return basket.total();\n}\none.onclick = function () { return addUp({}) + addUp({}); };\ntwo.onclick = function () { [1].forEach(() => {\n  null.x; }); };\n"], "mappings": "MAAA,SAASA,EAAMC,EAAQ,CACrB,OAAOA,EAAO,MAAM,CACtB,CACA,IAAI,QAAU,UAAY,CAAE,OAAOD,EAAM,CAAC,CAAC,EAAIA,EAAM,CAAC,CAAC,CAAG,EAC1D,IAAI,QAAU,UAAY,CAAE,CAAC,CAAC,EAAE,QAAQ,IAAM,CAC5C,KAAK,CAAG,CAAC,CAAG", "names": ["addUp", "basket"]}`
+	var mapped struct{ SourcesContent []string }
+	if err := json.Unmarshal([]byte(bundleMap), &mapped); err != nil {
+		t.Fatal(err)
+	}
+	const buttons = `<button id=one>One</button><button id=two>Two</button>`
+	v := visit(t, sitetest.Pages{
+		"/dev": buttons + `<script src=/src/cart.js></script>`, "/src/cart.js": mapped.SourcesContent[0],
+		"/": buttons + `<script src=/index-1f2e3d4c.js></script>`, "/index-1f2e3d4c.js": bundle + "\n//# sourceMappingURL=index.map",
+	})
+	v.site.Handle("/index.map", serve(http.StatusOK, "application/json", bundleMap))
+	for _, name := range []string{"One", "Two"} {
+		v.open("/dev")
+		dev := v.want(v.click(name), "major Uncaught TypeError")[0]
+		v.open("/")
+		built := v.want(v.click(name), "major Uncaught TypeError")[0]
+		if dev.ID != built.ID || dev.BundleID != "" || name == "One" && built.BundleID == "" {
+			t.Errorf("%s: %s (%s) on the dev server, and %s (%s) in the bundle", name, dev.ID, dev.BundleID, built.ID, built.BundleID)
+		}
+	}
 }

@@ -51,8 +51,10 @@ func (t telling) words() string {
 	switch {
 	case t.Kind == "exception" && t.deed == "":
 		return fmt.Sprintf("A script crashes as %s opens: %s", t.page, t.symptom.Text)
-	case t.Kind == "exception":
+	case t.Kind == "exception" && (codingError.MatchString(t.message) || missingData.MatchString(t.message)):
 		return t.does("crashes")
+	case t.Kind == "exception": // the message is not the engine's, so it may well say what is wrong
+		return t.does("crashes") + ": " + t.symptom.Text
 	case t.Kind == "console":
 		return t.does("logs an error") + ": " + strings.TrimPrefix(t.message, consoleErrorLead)
 	case t.Kind == "crash":
@@ -144,7 +146,7 @@ func deedOf(f journal.Finding) string {
 	if on := last.On.Locator; on != nil && on.Name != "" {
 		control = quoted(on.Name)
 	} else if on != nil {
-		control = cmp.Or(f.Subject, controlName(page.Control{Locator: *on}, nil))
+		control = cmp.Or(f.Subject, controlName(page.Control{Locator: *on}))
 	}
 	switch last.Kind {
 	case page.Navigate:
@@ -172,10 +174,9 @@ func quoted(name string) string {
 	return `"` + inert.Cut(name, longest) + `"`
 }
 
-// controlName names a control by its label, its icon, its row or the nearest of the others that has a label.
-func controlName(control page.Control, others []page.Control) string {
+// controlName names a control by its label, its icon or its row.
+func controlName(control page.Control) string {
 	noun := "the " + strings.Replace(control.Role, page.RoleClickable, "control", 1)
-	others = page.Where(others, func(c page.Control) bool { return c.Name != "" })
 	switch {
 	case control.Name != "":
 		return noun + " " + quoted(control.Name)
@@ -183,15 +184,8 @@ func controlName(control page.Control, others []page.Control) string {
 		return noun + " with the " + control.Icon + " icon"
 	case control.Row != "":
 		return noun + " in the row " + quoted(control.Row)
-	case len(others) == 0:
-		return noun
 	}
-	distance := func(c page.Control) float64 {
-		x, y := c.Box.X+c.Box.Width/2-control.Box.X-control.Box.Width/2, c.Box.Y+c.Box.Height/2-control.Box.Y-control.Box.Height/2
-		const apart = 16 // a neighbour is on the same line, if any is
-		return x*x + apart*y*y
-	}
-	return noun + " beside " + quoted(slices.MinFunc(others, func(a, b page.Control) int { return cmp.Compare(distance(a), distance(b)) }).Name)
+	return noun
 }
 
 // oneWordRoute matches a route that is a name, and perhaps a record's id.

@@ -23,8 +23,12 @@ func judgeTotals(p *Pass, c change) {
 		return
 	}
 	values := valuesOf(c.now)
-	for _, list := range c.now.Lists {
-		sums := lineSumsOf(list)
+	allSums := make([]lineSums, len(c.now.Lists))
+	for i, list := range c.now.Lists {
+		allSums[i] = lineSumsOf(list)
+	}
+	for i, list := range c.now.Lists {
+		sums := allSums[i]
 		if len(sums.ways) == 0 || sums.isPartial || len(list.Records) == 0 || list.Omitted > 0 ||
 			paging.HasMore(p.Page) || canPickFrom(list, p.Page) {
 			continue
@@ -45,7 +49,7 @@ func judgeTotals(p *Pass, c change) {
 				if isTotal {
 					p.Uphold(screenOf(p.Page.URL), cause)
 				}
-			case slices.ContainsFunc(c.now.Lists, func(other page.List) bool { return lineSumsOf(other).wayTo(amount) >= 0 }):
+			case slices.ContainsFunc(allSums, func(other lineSums) bool { return other.wayTo(amount) >= 0 }):
 			case isTotal && sums.prices != nil && math.Abs(sumOf(sums.prices)-amount) <= sums.slack:
 				why = "leaves out the quantities"
 			case isTotal && lost >= 0 && !hasStates(list) && !isCatalogue(list, p.Page):

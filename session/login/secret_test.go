@@ -76,7 +76,7 @@ func leak(t *testing.T, secret string) map[string]string {
 		t.Errorf("the page got %q, want the secret each time, in the run and in its replays", echoed)
 	}
 	if !slices.ContainsFunc(result.Findings, func(f journal.Finding) bool {
-		return f.Title == "Uncaught Error: {{KEY}}" && f.Proof == journal.Reproduced
+		return f.Message == "Uncaught Error: {{KEY}}" && f.Proof == journal.Reproduced
 	}) || !strings.Contains(outputs["model request 0"], "exactly so: {{KEY}}") {
 		t.Errorf("findings %+v, first request %s", result.Findings, outputs["model request 0"])
 	}
