@@ -24,6 +24,7 @@ func composeBugs(p *markdown, run *journal.Run) {
 	composeFirstScreen(p, run)
 	composeTask(p, run)
 	composeChecks(p, run)
+	composeRequirements(p, run)
 	composeChanges(p, run)
 	if digest.IsRecheck(run) {
 		composeEarlier(p, run)

@@ -23,7 +23,8 @@ func (w *worker) recordStep(ctx context.Context, planner string, choice plan.Cho
 		URL: urlshape.Page(page.URL), Title: page.Title, State: checked.State,
 		Template: checked.Template, WaitedMS: done.Waited.Milliseconds(),
 	}
-	if choice.Permit == nil { // a flow may press what is forbidden
+	// A flow may press what is forbidden, and so may a suite's file once it runs alone.
+	if choice.Permit == nil && (s.mode.leader != verifierLeads || s.options.membership == nil) {
 		step.Skipped = s.recorder.ledger.newSkips(page)
 	}
 	isStale := choice.IsStale(checked.State, done.Events)
