@@ -91,7 +91,7 @@ func TestLeavingWaitsForTheLastRecord(t *testing.T) {
 	}{
 		"ctrl-c":       {func(s *session) { s.press(keyCtrlC); s.see("stopping") }, ui.ErrInterrupted},
 		"ctrl-c twice": {func(s *session) { s.press(keyCtrlC + keyCtrlC); s.untilRestored() }, ui.ErrInterrupted},
-		"q twice":      {func(s *session) { s.press("qq?"); s.see("this help") }, nil},
+		"q twice":      {func(s *session) { s.press("qq?"); s.see("closes the help") }, nil},
 		"context":      {func(s *session) { s.abandon(); s.see("stopping") }, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -182,7 +182,7 @@ func TestHelpCoversThePanesUntilAKey(t *testing.T) {
 	s.send(task()...)
 	s.see("Findings")
 	s.press("?")
-	s.see("next pane", "pick a pane or a row")
+	s.see("next or previous pane", "re-check it now", "pick a pane or a row")
 	s.press("q")
 	s.see("Findings", "running")
 }
@@ -237,7 +237,7 @@ func TestOutsideEscapesNeverReachTheTerminal(t *testing.T) {
 	s.see("task A�]0;own�B")
 	for _, keys := range []string{"2g", "3g", "4g", "5g"} {
 		s.press(keys + "?")
-		s.see("this help")
+		s.see("closes the help")
 		s.press("?")
 		s.see("1 of ")
 	}

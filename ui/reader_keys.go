@@ -60,9 +60,9 @@ func (m *model) readerKeys() []key.Binding {
 	k := m.keys
 	return []key.Binding{
 		told("/", "search every report"), told("n N", "next or previous match"), told("f F", "next or previous finding"),
-		told("enter", "show the step that raised the finding"), told("e", "export the report with its pictures"),
-		k.next, k.previous, told("] [", "next or previous persona's reports"), told("↑ k ↓ j", "scroll"), k.pageUp, k.pageDown, told("g G", "to the start or the end"),
-		told("esc", "drop the search, then back to the panes"), k.reports, told("q", "quit"),
+		told("enter", "show its step"), told("e", "export, with pictures"),
+		k.next, k.previous, told("] [", "next or previous persona"), told("↑ k ↓ j", "scroll"), k.pageUp, k.pageDown, told("g G", "to the start or the end"),
+		told("esc", "drop the search, go back"), k.reports, told("q", "quit"),
 	}
 }
 
