@@ -116,7 +116,7 @@ func TestAGroupsReportSaysOnlyWhatIsTrue(t *testing.T) {
 	hover.Step.Action.Kind = page.Hover
 	const sorted = app + "/shop?sort=price"
 	markdown, _ := jointReport(t,
-		[]journal.Record{step(0, "/shop?sort=price"), press(1, "Menu", "/shop?sort=price", ""), press(2, "Buy", "/shop", ""),
+		[]journal.Record{step(0, "/shop"), press(1, "Menu", "/shop?sort=price", ""), press(2, "Buy", "/shop", ""),
 			{Finding: &journal.Finding{ID: "x1", Title: "Sorting fails", Severity: journal.Major, URL: sorted, Places: []string{sorted}}},
 			{Finding: &journal.Finding{ID: "x2", Kind: journal.Accessibility, Title: "No name", Subject: "the star", Severity: journal.Minor}}},
 		[]journal.Record{step(0, "/shop"), hover, press(2, "Buy", "/shop", "it is covered by div.banner")})
