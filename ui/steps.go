@@ -69,7 +69,7 @@ func (r stepRow) lines(theme themes.Theme, width int, open bool) []string {
 	}
 
 	var timing string
-	switch page := theme.Link.Paint(tail(r.page, width/4)); {
+	switch page := theme.Link.Paint(tail(strings.SplitN(r.page, "?", 2)[0], width/4)); {
 	case open:
 		timing = theme.Muted.Paint(took(r.tookMS))
 	case width >= roomySteps:

@@ -65,7 +65,7 @@ func (s *sheet) lines() []string {
 		whole = append(append(whole, ""), section.listing(len(section.lines))...)
 	}
 	whole = append(append(whole, ""), s.foot...)
-	const prompt = 2 // the shell's, and a line that may follow the summary
+	const prompt = 4 // the shell's, and the offer to resume that may come before it
 	room := s.screen.Y - prompt
 	if s.screen.X <= 0 || s.rows(whole) <= room {
 		return whole

@@ -54,10 +54,11 @@ function phraseOf({ source, start, end }, element) {
   const colour = colourOf(element instanceof SVGElement ? style.fill : style.color);
   const isVeiled = colour[3] === 0 || style.getPropertyValue("-webkit-text-security") !== "none" || style.filter.includes("blur");
   const box = overlap(whole, new DOMRect(0, 0, innerWidth, innerHeight));
-  const lines = source instanceof Element ? [box] : [...range.getClientRects()].filter(isInView);
+  const lines = source instanceof Element ? [box] : [...range.getClientRects()].filter((line) => hasArea(line) && isInView(line));
   if (isVeiled || lines.length === 0 || element.matches(wordlessFields)) return null;
   if (!isSeen(element, box) || isCovered(element, overlap(lines[0], box))) return null;
-  const phrase = { from: start, to: end, box, lines: lines.length, colour: colour.slice(0, 3), bold: Number(style.fontWeight) >= 600 };
+  const phrase = { from: start, to: end, box, lines: new Set(lines.map(({ top }) => top)).size,
+    colour: colour.slice(0, 3), bold: Number(style.fontWeight) >= 600 };
   if (source instanceof HTMLSelectElement) { // its piece has a line for each option
     const labels = [...source.options].map(({ label }) => `\n${label}`);
     phrase.from += labels.slice(0, Math.max(source.selectedIndex, 0)).join("").length;
