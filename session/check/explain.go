@@ -125,5 +125,6 @@ func (s Suspicion) Account(of journal.Finding) journal.Account {
 			evidence += "\n" + line
 		}
 	}
-	return journal.Account{Message: s.Title, Evidence: evidence, Subject: s.Subject, Cause: s.Cause, Stakes: s.Stakes, Box: s.Box}
+	return journal.Account{Message: s.Title, Evidence: evidence, Element: s.Element,
+		Subject: s.Subject, Cause: s.Cause, Stakes: s.Stakes, Box: s.Box}
 }

@@ -49,6 +49,7 @@ const InMarkup = "its HTML"
 type Account struct {
 	Message    string    `json:"message"`
 	Evidence   string    `json:"evidence"`
+	Element    string    `json:"element,omitempty"`
 	Subject    string    `json:"subject,omitempty"`
 	Cause      Cause     `json:"cause,omitzero"`
 	Stakes     []Stake   `json:"stakes,omitempty"`

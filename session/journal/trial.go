@@ -39,7 +39,7 @@ func (f *Finding) Apply(trial Trial) {
 	f.Title = cmp.Or(trial.Title, f.Title)
 	if a := trial.Account; a != nil {
 		f.Message, f.Evidence, f.Subject, f.Cause, f.Stakes = a.Message, a.Evidence, a.Subject, a.Cause, a.Stakes
-		f.Screenshot, f.Box, f.Animation = a.Screenshot, a.Box, a.Animation
+		f.Element, f.Screenshot, f.Box, f.Animation = a.Element, a.Screenshot, a.Box, a.Animation
 	}
 }
 
