@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -18,7 +17,7 @@ import (
 )
 
 const signUpPage = `<!doctype html><title>Sign up</title><nav><a href="/">Home</a></nav>
-<form method="post" action="/members"><label>Name <input name="name"></label>
+<form method="post"><label>Name <input name="name"></label>
 <label>Country <select name="country"><option>Chile<option>Norway</select></label>
 <label><input type="checkbox" name="terms"> Terms</label><button>Join</button></form>`
 
@@ -87,12 +86,15 @@ func TestAFormThatTheGuardHeldIsNotCompleted(t *testing.T) {
 	wantText(t, result.Summary, "POST /", "--allow-writes")
 }
 
+// The scan learns where the form is, and what it wants of a field that the task leaves open.
 func TestATaskGoesByTheMapOfAnEarlierScan(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, sitetest.Pages{
 		"/":       `<title>Club</title><a href="/people">People</a>`,
 		"/people": `<title>People</title><a href="/join">Sign up</a>`,
-		"/join":   strings.Replace(signUpPage, "<button>", `<label>Email <input type="email" name="email" required></label><button>`, 1),
+		"/join": `<title>Sign up</title><form method="post" action="/members"><label>Name <input name="name"></label>
+			<label>Code <input name="code" required></label><p id="why"></p><button>Join</button></form>
+			<script>onsubmit = ({ target }) => !(why.textContent = target.code.value.length < 9 ? "Code must be at least 9 characters" : "")</script>`,
 	})
 	var posted atomic.Value
 	site.Handle("/members", func(w http.ResponseWriter, r *http.Request) {
@@ -101,12 +103,12 @@ func TestATaskGoesByTheMapOfAnEarlierScan(t *testing.T) {
 		_, _ = io.WriteString(w, "<!doctype html><h1>Members</h1><table><tr><th>Name<th>Country<tr><td>Ada<td>Norway<tr><td>Bea<td>Chile</table>")
 	})
 	model := modeltest.New(t, modeltest.Replies(say("click", 2, ""), say("fill_form", 0, ""),
-		`{"name":"Ada","country":"Norway","terms":"","email":"","press":"Join"}`, say("done", 0, "Joined")))
+		`{"name":"Ada","code":"","press":"Join"}`, say("done", 0, "Joined")))
 	dir := t.TempDir()
 	var result journal.Result
 	for _, options := range []session.Options{
-		{Command: session.Scan, MaxSteps: 3, Workers: 1},
-		{Task: "Join as Ada from Norway", Model: model.Client(t), AllowWrites: true, TextOnly: true},
+		{Command: session.Scan, MaxSteps: 8, Workers: 1},
+		{Task: "Join as Ada", Model: model.Client(t), AllowWrites: true, TextOnly: true},
 	} {
 		options.URL, options.OutputDir = site.URL, dir
 		s, err := session.Open(t.Context(), options)
@@ -118,7 +120,7 @@ func TestATaskGoesByTheMapOfAnEarlierScan(t *testing.T) {
 		}
 	}
 	calls := model.Calls()
-	if result.Status != journal.Completed || posted.Load() != "name=Ada&country=Norway&email=tester%40example.com" || len(calls) != 4 {
+	if result.Status != journal.Completed || posted.Load() != "name=Ada&code=Samplexxx" || len(calls) != 4 {
 		t.Fatalf("got %s, with %q posted, after %d calls", result.Status, posted.Load(), len(calls))
 	}
 	wantText(t, calls[3].Last(), "# Members\nName|Country\nAda|Norway\n")

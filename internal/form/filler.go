@@ -59,7 +59,7 @@ func (f *Filler) Next(current *page.Page) (page.Action, bool) {
 		f.hasLeft = true
 		return page.Action{Kind: page.Key, On: field.Target(), Text: "Tab"}, true
 	}
-	f.isSent, f.hasLeft = true, false
+	f.isSent, f.hasLeft, f.Refusal = true, false, "" // if this try is held, no answer to it is read
 	f.sends++
 	return f.send(current)
 }
