@@ -207,14 +207,22 @@ func (s sheet) dropMenus(controls []page.Control, headings []string) {
 		alike := slices.DeleteFunc(slices.Clone(s), func(l line) bool { return !strings.EqualFold(l.text, text) })
 		spare[squeezed(text)] = min(spare[squeezed(text)], len(alike)-1)
 	}
-	for at := range s {
+	type span struct{ at, end int }
+	var found []span
+	for at := 0; at < len(s); at++ {
 		name := ""
-		for n := 1; n <= mostLines && at+n <= len(s) && s[at+n-1].kind == prose && s[at+n-1].text != ""; n++ {
-			if name += squeezed(s[at+n-1].text); spare[name] > 0 {
+		for end := at; end < min(at+mostLines, len(s)) && s[end].kind == prose && s[end].text != ""; end++ {
+			if name += squeezed(s[end].text); spare[name] > 0 {
 				spare[name]--
-				s.replace(at, n, "", prose)
+				found, at = append(found, span{at, end + 1}), end
 				break
 			}
+		}
+	}
+	for i, label := range found {
+		// One that stands alone may be the page's own word, which an icon in a menu has for its name.
+		if i > 0 && label.at-found[i-1].end <= 1 || i+1 < len(found) && found[i+1].at-label.end <= 1 {
+			s.replace(label.at, label.end-label.at, "", prose)
 		}
 	}
 }

@@ -69,7 +69,8 @@ func TestAMenuIsNeitherARecordNorAHeading(t *testing.T) {
 	members := page.List{Kind: page.Cards, Columns: make([]page.Column, 2), Records: []page.Record{
 		{Cells: []string{"Ada Lovelace", "Today"}}, {Cells: []string{"Bea", "Monday"}},
 	}}
-	shown := pageOf("Ada Lovelace\nMembers\nInbox\n3\nWelcome\nMembers\nAda Lovelace\nToday\nBea\nMonday", inMenu("Members"), inMenu("Inbox 3"))
+	shown := pageOf("Ada Lovelace\nMembers\nInbox\n3\nWelcome\nMembers\nAda Lovelace\nToday\nBea\nMonday\nOpen",
+		inMenu("Members"), inMenu("Inbox 3"), inMenu("Open"))
 	got := described(t, agent.View{Content: &page.Content{Headings: []string{"Members"}, Lists: []page.List{members}}, Text: 3000}, shown)
-	wantText(t, got, "Text:\nAda Lovelace\nWelcome\n# Members\nAda Lovelace|Today\nBea|Monday\n")
+	wantText(t, got, "Text:\nAda Lovelace\nWelcome\n# Members\nAda Lovelace|Today\nBea|Monday\nOpen\n")
 }
