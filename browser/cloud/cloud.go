@@ -89,11 +89,13 @@ func Start(ctx context.Context, o Options) (*Rental, error) {
 		return nil, err
 	}
 	wanted := order{Profile: o.Profile, Minutes: int(math.Ceil(cmp.Or(o.Cap, usualCap).Minutes()))}
-	if o.Country == NoProxy {
+	switch o.Country {
+	case "":
+	case NoProxy:
 		wanted.Country = new(*string)
-	} else if o.Country == "gb" {
+	case "gb":
 		wanted.Country = new(new("uk")) // the service's name for it
-	} else if o.Country != "" {
+	default:
 		wanted.Country = new(&o.Country)
 	}
 	// After any other failure there may be a browser already.
