@@ -244,12 +244,18 @@ func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Tri
 	host.worker = w
 	defer func() { _ = w.context.Close() }() // the guard stays on a context that cannot be closed
 	choice := plan.Choice{Action: page.Action{Kind: page.Navigate, Text: s.start.String()}, By: plan.ByScript, Passing: true}
+	var last page.Step
 	for choice.Stop == "" && err == nil {
-		if err = w.walkStep(ctx, choice); err == nil {
-			choice, err = verifier.Next(ctx, w.turn())
+		if err = w.walkStep(ctx, choice); err != nil {
+			break
 		}
+		if kind := choice.Action.Kind; kind != page.Wait && kind != page.Scroll {
+			last = w.done
+		}
+		last.Page = w.context.Page()
+		choice, err = verifier.Next(ctx, w.turn())
 	}
-	return spec.Trial{Verdict: verifier.Verdict(journal.End{Status: choice.Stop}), Checks: host.checks, Page: w.context.Page()}, err
+	return spec.Trial{Verdict: verifier.Verdict(journal.End{Status: choice.Stop}), Checks: host.checks, Last: last}, err
 }
 
 // trialHost implements verify.Host for a requirement, whose checks are not the run's.

@@ -167,6 +167,7 @@ func (v *visit) reply(ctx context.Context, o *order, turn plan.Turn) error {
 		view.Controls, view.Text = mostControls, page.MaxText
 	}
 	view.Before = o.seen
+	view.Content, _ = turn.Content(ctx) // a page whose content cannot be read still has its text
 	page, listed, err := view.Describe(turn.Page)
 	if err != nil {
 		return err

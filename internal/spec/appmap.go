@@ -39,7 +39,7 @@ func (m Map) Text(offset, limit int) (_ string, next int) {
 		if i > offset && text.Len()+len(part) > limit {
 			return text.String(), i
 		}
-		if i >= offset {
+		if i >= offset && strings.Count(part, "\n") > 1 { // else it has nothing but its way to tell
 			text.WriteString(part)
 		}
 	}
@@ -121,7 +121,7 @@ func listWords(list journal.SketchedList, inFull int) string {
 
 func eachControl(controls []journal.SketchedControl) (words []string) {
 	for _, c := range controls {
-		if c.Role != "" {
+		if c.Role != "" && !slices.Contains(words, controlWords(c)) {
 			words = append(words, controlWords(c))
 		}
 	}

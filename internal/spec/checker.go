@@ -7,18 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/peruse/peruse/internal/verify/script"
-	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
 )
-
-// Trial is what came of a series of steps.
-type Trial struct {
-	Verdict journal.Verdict
-	Checks  []journal.Check
-	// Page is where they ended, or nil if they were not tried.
-	Page *page.Page
-}
 
 // Checker decides requirements. It is safe for concurrent use.
 type Checker struct {
@@ -102,7 +92,7 @@ func (c Checker) advised(ctx context.Context, r Requirement) (journal.Requiremen
 	case err != nil:
 		return undecided("The model chose no steps: %v. "+howToWrite, err), context.Cause(ctx)
 	case chosen.experiment != nil:
-		return c.decide(ctx, r, chosen.experiment.attempt(r))
+		return c.carryOut(ctx, r, *chosen.experiment)
 	case chosen.isMissing && (len(experiments) == 0 || len(experiments[0].lacking) > 0):
 		return c.missing("The model"), nil
 	case chosen.screen == nil:
@@ -115,6 +105,19 @@ func (c Checker) advised(ctx context.Context, r Requirement) (journal.Requiremen
 	const ownSteps = "only the model vouches for these steps; if they are right, put them in a code block under the requirement"
 	return c.decide(ctx, r, attempt{steps: slices.Concat(chosen.screen.Way, steps), isModels: true,
 		whyNotMet: ownSteps, whyNotBroken: func(journal.Check) string { return ownSteps }})
+}
+
+// carryOut does an experiment and, if that settles nothing, its alternative.
+func (c Checker) carryOut(ctx context.Context, r Requirement, e experiment) (journal.Requirement, error) {
+	found, err := c.decide(ctx, r, e.attempt(r))
+	if err != nil || !found.Opinion || e.orElse == nil {
+		return found, err
+	}
+	e.steps = slices.Concat(e.screen.Way, e.orElse)
+	if other, err := c.decide(ctx, r, e.attempt(r)); err != nil || other.State != journal.Undecided {
+		return other, err
+	}
+	return found, nil
 }
 
 func (e experiment) attempt(r Requirement) attempt {
@@ -182,59 +185,4 @@ func (a attempt) blindToSamples(trial Trial) attempt {
 // resampled gives the steps' samples new names, so that what an earlier try has stored cannot pass for this one's.
 func resampled(steps []string) []string {
 	return strings.Split(sampleName.ReplaceAllString(strings.Join(steps, "\n"), newSample()), "\n")
-}
-
-// ownChecks leaves out the one that verify adds, which fails for a disabled button too.
-func (t Trial) ownChecks() []journal.Check {
-	return slices.DeleteFunc(slices.Clone(t.Checks), func(check journal.Check) bool { return check.Source == "" })
-}
-
-// failure finds a check that failed, by choice one that tells, and says why it does not.
-func (t Trial) failure(a attempt) (failed *journal.Check, why string) {
-	for _, check := range t.ownChecks() {
-		if check.Outcome != journal.OutcomeFailed || t.Verdict.Outcome != journal.OutcomeFailed {
-			continue
-		}
-		doubt := a.whyNotBroken(check)
-		if a.refused != nil && slices.ContainsFunc(t.ownChecks(), func(c journal.Check) bool { return c.Outcome != journal.OutcomeFailed }) {
-			doubt = "the app neither complains and drops the entry, nor takes it without a word"
-		}
-		if doubt == "" {
-			return &check, ""
-		} else if failed == nil {
-			failed, why = &check, doubt
-		}
-	}
-	return failed, why
-}
-
-// shown is an undecided requirement with what the trial saw.
-func (t Trial) shown(steps []string) journal.Requirement {
-	reason, _, _ := strings.Cut(t.Verdict.Reason, " Correct the step, or run with a model") // none mends a requirement's steps
-	found := journal.Requirement{State: journal.Undecided, Evidence: reason, Steps: steps}
-	if t.Page != nil && t.Verdict.Outcome != journal.OutcomePassed {
-		found.URL, found.Shown = t.Page.URL, glance(t.Page)
-	}
-	var seen []string
-	for _, check := range t.ownChecks() {
-		if check.Outcome != journal.OutcomePending {
-			seen, found.URL, found.Screenshot = append(seen, check.Evidence), check.URL, check.Screenshot
-		}
-	}
-	if t.Verdict.Outcome == journal.OutcomePassed {
-		found.Evidence = journal.Sentences(seen...)
-	}
-	return found
-}
-
-func told(failed journal.Check) string {
-	return fmt.Sprintf("`%s` does not hold. %s", failed.Text, failed.Evidence)
-}
-
-// checkOf reads a check back from the journal's words for it.
-func checkOf(check journal.Check) script.Check {
-	if step, _ := script.Line(check.Text); step.Check != nil {
-		return *step.Check
-	}
-	return script.Check{}
 }

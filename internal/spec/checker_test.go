@@ -10,6 +10,7 @@ import (
 
 	"github.com/peruse/peruse/internal/modeltest"
 	"github.com/peruse/peruse/internal/verify/script"
+	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
 )
 
@@ -197,5 +198,30 @@ func TestAnAnswerQuotesALineAboutTheQuestion(t *testing.T) {
 	}
 	if got := a.Answer(t.Context(), d, "What is saved is gone after a reload. Should it be?"); got != nil {
 		t.Errorf("a question that the spec does not touch got %v", got)
+	}
+}
+
+func TestStepsThatStopShortBreakNothing(t *testing.T) {
+	button := func(id int, name, container string) page.Control {
+		return page.Control{ID: id, Form: 1, Type: "submit", Locator: page.Locator{Role: "button", Name: name, Container: container}}
+	}
+	field := page.Control{ID: 1, Form: 1, Type: "text", Locator: page.Locator{Role: "textbox", Name: "Title"}}
+	before := &page.Page{Controls: []page.Control{field, button(2, "Archive", "")}}
+	asks := &page.Page{Controls: []page.Control{button(1, "Delete", "dialog")}}
+	click := page.Action{Kind: page.Click, On: before.Controls[1].Target()}
+	for want, last := range map[string]page.Step{
+		"waiting for more":   {Action: click, Before: before, Page: asks},
+		"not have been sent": {Action: page.Action{Kind: page.Type, On: field.Target(), Text: "Jam"}, Before: before, Page: before},
+		"showed it again":    {Action: click, Before: before, Page: before},
+	} {
+		c := Checker{Map: notes, Scripts: ScriptsIn(t.TempDir(), "spec", asIs), Try: func(ctx context.Context, steps []string) (Trial, error) {
+			trial, err := app(failed)(ctx, steps)
+			trial.Last = last
+			return trial, err
+		}}
+		got, _ := c.Check(t.Context(), Requirement{Text: "Users can archive a note", Steps: `Click "Archive". Expect no "Milk".`})
+		if !strings.Contains(got.Evidence, want) || got.State == journal.Broken != (want == "showed it again") {
+			t.Errorf("want %q, got %+v", want, got)
+		}
 	}
 }

@@ -17,6 +17,8 @@ type experiment struct {
 	// what says it in a few words, for the model to choose by.
 	what  string
 	steps []string
+	// orElse, if set, are steps for an app that works in another way.
+	orElse []string
 	// telling are the checks whose failure has no innocent reason. Without any, it can only show that the claim holds.
 	telling []string
 	// staysHere is set if they tell only on the screen's own page.

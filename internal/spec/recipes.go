@@ -254,7 +254,7 @@ func (b bench) searching() (found []experiment) {
 	return found
 }
 
-// deleting tests a claim that a record can be deleted. One that stays may only await a confirmation.
+// deleting tests a claim that a record can be deleted, at once or with a confirmation.
 func (b bench) deleting() (found []experiment) {
 	for _, list := range b.screen.Lists {
 		i := slices.IndexFunc(list.Controls, func(c journal.SketchedControl) bool { return removing.MatchString(c.Name + " " + c.Icon) })
@@ -264,6 +264,7 @@ func (b bench) deleting() (found []experiment) {
 		title, press := list.Records[0][0], script.Action{Kind: page.Click, On: targetOf(list.Controls[i])}
 		press.On.In = script.Place{Kind: "row", Name: title}
 		e := experiment{what: "delete an entry of the list, and see it go", steps: []string{press.String(), expectNo(title)},
+			orElse:  []string{press.String(), string(script.Confirm), expectNo(title)},
 			lacking: b.lacks(nil, removing, cue(`list|button`))}
 		if len(e.lacking) == 0 { // nothing is deleted for half an answer
 			found = append(found, e)

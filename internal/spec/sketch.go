@@ -72,7 +72,9 @@ func (s *Sketcher) See(step journal.Step, done page.Step, origin *url.URL, conte
 	s.ways[step.State] = way
 	sketch, isKnown := s.sketched[step.State]
 	if !isKnown {
-		if !s.isNews(step.Template, done.Page, slices.Contains(way, fillIn)) {
+		// An address that has a sketch shows this state only after steps that the way does not have.
+		isTaken := slices.ContainsFunc(slices.Collect(maps.Values(s.sketched)), func(other journal.Sketch) bool { return slices.Equal(other.Way, way) })
+		if isTaken || !s.isNews(step.Template, done.Page, slices.Contains(way, fillIn)) {
 			return nil
 		}
 		sketch = sketchOf(done.Page, content())
@@ -133,7 +135,7 @@ func (s *Sketcher) wayAfter(from string, done page.Step, origin *url.URL) []stri
 		return nil
 	}
 	way := slices.Clone(s.ways[from])
-	if sent, isSent := formSentBy(done, control); isSent {
+	if sent, isOfForm := formOf(done.Before, control); isOfForm && (done.Action.Kind == page.Key || control.Role == "button") {
 		if only, isAlone := sent.Only(); isAlone && only.Value != "" {
 			way = append(way, wordsFor(page.Action{Kind: page.Type, Text: only.Value}, only, done.Before))
 		} else {
@@ -146,11 +148,10 @@ func (s *Sketcher) wayAfter(from string, done page.Step, origin *url.URL) []stri
 	return way
 }
 
-// formSentBy finds the form that a step has sent by a control.
-func formSentBy(done page.Step, control page.Control) (form.Form, bool) {
-	isUsed := func(c page.Control) bool { return c.ID == control.ID }
-	for _, f := range form.Find(done.Before) {
-		if slices.ContainsFunc(first(f.Buttons, 1), isUsed) || done.Action.Kind == page.Key && slices.ContainsFunc(f.Fields, isUsed) {
+// formOf finds the form that a control is a field of, or sends.
+func formOf(shown *page.Page, control page.Control) (form.Form, bool) {
+	for _, f := range form.Find(shown) {
+		if slices.ContainsFunc(slices.Concat(f.Fields, first(f.Buttons, 1)), func(c page.Control) bool { return c.ID == control.ID }) {
 			return f, true
 		}
 	}
@@ -266,7 +267,9 @@ func sketchList(list page.List, shown *page.Page) journal.SketchedList {
 		sketch.Records = append(sketch.Records, cells)
 		if i == 0 {
 			for _, control := range first(shown.ControlsOf(record.Controls), mostParts) {
-				sketch.Controls = append(sketch.Controls, sketchControl(control))
+				if control.Role != "link" || !strings.Contains(control.Name, record.Title) { // that one goes without saying
+					sketch.Controls = append(sketch.Controls, sketchControl(control))
+				}
 			}
 		}
 	}
@@ -279,7 +282,7 @@ func sketchControl(c page.Control) journal.SketchedControl {
 		return sketch
 	}
 	sketch.Type, sketch.Options, sketch.Required = c.Type, first(c.Options, mostParts), c.Required
-	sketch.Value = inert.Cut(c.Value, longestName)
+	sketch.Value = inert.Cut(c.Value, longestName/2)
 	switch {
 	case !c.Editable():
 		sketch.Type = "select"

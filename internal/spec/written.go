@@ -61,6 +61,8 @@ func (c Checker) written(r Requirement) (_ attempt, hasSteps bool) {
 			return "another page may be meant; begin with a step such as `go to /cart`"
 		case r.isOwn:
 			return ""
+		case slices.ContainsFunc(steps, isBlind):
+			return "a step takes its control by position alone, and may have taken another; name it"
 		}
 		return cmp.Or(whyUnrelated(r, steps, start), c.whyGuessed(r, steps, checkOf(failed)))
 	}
@@ -80,6 +82,11 @@ func (c Checker) saved(r Requirement) (_ attempt, hasSteps bool, _ error) {
 	lines = resampled(lines)
 	steps := script.Read(strings.Join(lines, "\n")).Steps()
 	return attempt{steps: lines, whyNotBroken: func(failed journal.Check) string { return c.whyGuessed(r, steps, checkOf(failed)) }}, true, nil
+}
+
+// isBlind reports whether a step operates a control that it does not name.
+func isBlind(step script.Step) bool {
+	return step.Action != nil && step.Action.On.Nth != 0 && step.Action.On.Name+step.Action.On.Icon == ""
 }
 
 // operates reports whether a step does more than open a page or look.
