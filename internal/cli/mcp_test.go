@@ -291,11 +291,11 @@ func TestMCPChecksRequirementsOnTheMap(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, sitetest.Pages{
 		"/":     `<h1>Shop</h1><a href=/cart>Cart</a>`,
-		"/cart": `<h1>Cart</h1><button onclick="this.after('Ordered')">Order</button>`,
+		"/cart": `<h1>Cart</h1><button onclick="this.after('Counted')">Count</button>`,
 	})
 	a := newAssistant(t, peruse(t, "mcp", site.URL, "--max-steps", "1", "--no-axe"))
-	a.call("map", `{}`, `[2] go to "/cart"`, `button "Order"`)
-	a.call("check", `{"requirements": [{"text": "Users can order", "steps": "Click \"Order\". Expect \"Ordered\"."},
+	a.call("map", `{}`, `[2] go to "/cart"`, `button "Count"`)
+	a.call("check", `{"requirements": [{"text": "Users can count", "steps": "Click \"Count\". Expect \"Counted\"."},
 		{"text": "Users can pay", "missing": true}, {"text": "Users can pay", "screen": 9, "steps": "Click \"Pay\"."}]}`,
-		"1 met: Users can order", "2 undecided: Users can pay -> The assistant thinks", "no screen 9")
+		"1 met: Users can count", "2 undecided: Users can pay -> The assistant thinks", "no screen 9")
 }

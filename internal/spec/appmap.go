@@ -63,7 +63,7 @@ func describe(screen journal.Sketch, told map[string]bool, how detail) string {
 		return !was
 	}
 	add := func(label string, parts ...string) {
-		if line := inert.Line(strings.Join(parts, ", ")); line != "" && isNews(screen.Template, label+line) {
+		if line := inert.Line(strings.Join(parts, ", ")); line != "" && isNews(screen.Template, "line "+label+line) {
 			fmt.Fprintf(&text, "  %s%s\n", label, line)
 		}
 	}

@@ -78,7 +78,8 @@ func TestAChosenExperimentDecides(t *testing.T) {
 			t.Errorf("%s: after a failure got %+v", text, got)
 		}
 		for _, outcomes := range [][]journal.Outcome{{failed, passed}, {failed, journal.OutcomeUndecided}, {journal.OutcomeUndecided}} {
-			if got := check(t, c, Requirement{Text: text}, outcomes...); got.State != journal.Undecided || got.Script != "" {
+			if got := check(t, c, Requirement{Text: text}, outcomes...); (got.State != journal.Undecided || got.Script != "") &&
+				!slices.Contains(got.Steps, "confirm") { // a deletion is tried again with that
 				t.Errorf("%s: after %v got %+v", text, outcomes, got)
 			}
 		}
