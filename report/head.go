@@ -10,17 +10,24 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-// titleRoom keeps a numbered line with a severity within 80 columns.
-const titleRoom = 64
-
 // composeFirstScreen gives the verdict, and the worst bugs in a line each.
 func composeFirstScreen(p *markdown, run *journal.Run) {
 	p.add(byline(run), "**Verdict:** "+inert.Markdown(journal.Sentences(digest.Verdict(run), digest.Halt(run))),
 		inert.Numbered(digest.Worst(run), func(f journal.Finding) string {
 			return fmt.Sprintf("**%s** · [%s](#%s)",
-				inert.Markdown(string(f.Severity)), inert.Markdown(inert.Cut(f.Title, titleRoom)), url.QueryEscape(f.ID))
+				inert.Markdown(string(f.Severity)), inert.Markdown(shortTitle(f.Title)), url.QueryEscape(f.ID))
 		}),
 		"**Covered:** "+inert.Markdown(digest.Covered(run)))
+}
+
+// shortTitle keeps a numbered line with a severity within 80 columns, and its last word whole.
+func shortTitle(title string) string {
+	const room = 65
+	short := inert.Cut(title, room)
+	if space := strings.LastIndex(short, " "); short != title && space > room/2 {
+		return short[:space] + "…"
+	}
+	return short
 }
 
 // composeToolNotes gives how the run ended, and what peruse has to say of itself.
