@@ -39,7 +39,7 @@ func (r *replayRun) film(ctx context.Context, step check.Step) error {
 		take.Account.Box = boxOf(control)
 	}
 	finding.Apply(journal.Trial{Actions: take.Actions(), Film: take.Pictures, Account: take.Account})
-	take.Account.Animation, err = r.animate(finding, r.aims)
+	take.Account.Animation, err = r.session.animate(finding, r.aims)
 	return err
 }
 
@@ -51,23 +51,26 @@ func boxOf(control page.Control) *page.Box {
 	return &control.Box
 }
 
-// animate makes a GIF of a finding's Film, in which aims mark the control of each step. One picture makes none.
-func (w *worker) animate(finding journal.Finding, aims []*page.Box) (name string, err error) {
+// animate makes a GIF of a finding's Film, in which any aims mark the control of each step. One picture makes none.
+func (s *Session) animate(finding journal.Finding, aims []*page.Box) (name string, err error) {
 	if len(finding.Film) < 2 {
 		return "", nil
 	}
-	text := w.session.options.redactor.Text
+	text := s.options.redactor.Text
 	var scenes []animation.Scene
 	for i, picture := range finding.Film {
 		scene := animation.Scene{Caption: text(check.Title(finding)), Mark: finding.Box}
 		if next := i + 1; next < len(finding.Film) {
-			scene.Caption, scene.Mark = fmt.Sprintf("%d. %s", next+1, text(finding.Steps[next])), aims[next]
+			scene.Caption, scene.Mark = fmt.Sprintf("%d. %s", next+1, text(finding.Steps[next])), nil
+			if aims != nil {
+				scene.Mark = aims[next]
+			}
 		}
-		if scene.JPEG, err = os.ReadFile(filepath.Join(w.session.dir, picture)); err != nil {
+		if scene.JPEG, err = os.ReadFile(filepath.Join(s.dir, picture)); err != nil {
 			return "", fmt.Errorf("cannot read a screenshot again (%w); leave the run's folder alone while it runs", err)
 		}
 		scenes = append(scenes, scene)
 	}
 	gif, _ := animation.Encode(scenes) // a finding can do without
-	return w.camera.write(finding.ID+".gif", gif)
+	return (&camera{dir: s.dir}).write(finding.ID+".gif", gif)
 }

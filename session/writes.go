@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,7 +100,9 @@ func (s *Session) recordWrite(record journal.Record) error {
 
 func (s *Session) adopt(finding journal.Finding) error {
 	finding.Conditions = s.recorder.run.Start.Conditions()
-	return s.prover.Adopt(finding)
+	var err error
+	finding.Animation, err = s.animate(finding, nil)
+	return cmp.Or(s.prover.Adopt(finding), err)
 }
 
 func (s *Session) answer(id string) (isMeant, isAnswered bool) {

@@ -147,6 +147,11 @@ func TestWriteFaultsAreProvedAndRechecked(t *testing.T) {
 	n := newNursery(t, "edit wipes, negative, cancel keeps")
 	duplicates := journal.IDOf("validation", "bed,name,stock>Save", "duplicate")
 	result := n.scan(t, session.Options{MaxSteps: 360, Answers: map[string]bool{duplicates: false}})
+	for _, f := range result.Findings {
+		if f.Animation == "" || len(f.Film) != len(f.Steps) {
+			t.Errorf("%s has %d pictures of %d steps, and the animation %q", f.Title, len(f.Film), len(f.Steps), f.Animation)
+		}
+	}
 	wantLines(t, "findings", titlesWithProof(result),
 		"reproduced validation: A plant with a negative number as its Stock was accepted",
 		"reproduced validation: A second plant with the same Name was accepted",

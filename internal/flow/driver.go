@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ type driver struct {
 	// actions are those of the experiment so far, and raised what the checks have made of them.
 	actions []page.Action
 	raised  []journal.Finding
+	// film has a picture after each of the actions, if filmAs begins their names.
+	film   []string
+	filmAs string
 	// afresh has the next address opened in a new context.
 	afresh bool
 }
@@ -60,12 +64,32 @@ func (d *driver) step(action page.Action, permit *guard.Permit) page.Step {
 	}
 	if !step.Failed {
 		d.actions = append(d.actions, d.writer.Turn().Last.Action)
+		d.takeFrame()
 	}
 	for _, raised := range d.writer.Turn().Raised {
-		raised.SetActions(slices.Clone(d.actions))
+		d.giveSteps(&raised)
 		d.raised = append(d.raised, raised)
 	}
 	return step
+}
+
+func (d *driver) takeFrame() {
+	n := len(d.actions)
+	d.film = d.film[:min(len(d.film), n-1)]
+	if d.filmAs == "" || len(d.film) < n-1 {
+		return
+	}
+	if picture := d.writer.Picture(fmt.Sprintf("%s-%d.jpg", d.filmAs, d.writer.Turn().Last.N)); picture != "" {
+		d.film = append(d.film, picture)
+	}
+}
+
+// giveSteps gives a finding the actions so far, with their pictures if each has one.
+func (d *driver) giveSteps(finding *journal.Finding) {
+	finding.SetActions(slices.Clone(d.actions))
+	if len(d.film) == len(d.actions) {
+		finding.Film = slices.Clone(d.film)
+	}
 }
 
 // press is what came of an action that may write.

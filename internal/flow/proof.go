@@ -64,7 +64,7 @@ func (f *flow) report(kind, cause string, severity journal.Severity, title, evid
 	if f.err == nil && !f.tester.hasReported(seen.ID) && !slices.ContainsFunc(f.faults, seen.isLike) {
 		seen.Screenshot = f.writer.Picture(seen.ID + ".jpg")
 	}
-	seen.SetActions(slices.Clone(f.actions))
+	f.giveSteps(&seen.Finding)
 	f.faults = append(f.faults, seen)
 	return &f.faults[len(f.faults)-1]
 }
@@ -102,7 +102,11 @@ func (f *flow) prove(t trial) {
 	}
 	doubt := ""
 	for n := 0; n < repeats && len(open) > 0 && doubt == ""; n++ {
+		if n == repeats-1 { // its steps are those that are reported
+			f.filmAs = open[0].ID
+		}
 		open, doubt = f.repeat(t.experiment, open)
+		f.filmAs = ""
 		if !f.known().isLocal && !f.canDelete() { // each repeat leaves a record
 			break
 		}

@@ -38,7 +38,7 @@ var (
 	dialects = []dialect{
 		{ // Python, and Werkzeug's page
 			frame: lazyregexp.New(`File "(?P<file>[^"<\n]+)",\s+line (?P<line>\d+)(?:,\s+in (?P<function>\S+))?` +
-				`(?:\n {4,}(?P<code>[^\s|].*)(?:\n +[~^]+$)?)?(?m:$|\n +[~^]+$)?`),
+				`(?:\n {4,}(?P<code>[^\s|].*)(?:\n +[~^]+)?)?`),
 			library: pythonLibrary, innermostLast: true,
 		},
 		{ // Django's page

@@ -61,7 +61,7 @@ func TestATracebackLeadsToTheAppsOwnFrame(t *testing.T) {
 
 func TestLibrariesAreFoldedOutOfATraceback(t *testing.T) {
 	got := source.WithoutLibraries(python)
-	if strings.Count(got, "…") != 2 || strings.Contains(got, "dispatch") || strings.Contains(got, "raise") || !strings.HasSuffix(got, "no number") {
+	if strings.Count(got, "…") != 2 || strings.Contains(got, "dispatch") || strings.Count(got, "^\n") != 1 || !strings.HasSuffix(got, "no number") {
 		t.Errorf("got:\n%s", got)
 	}
 }

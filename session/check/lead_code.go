@@ -21,7 +21,6 @@ func (p *Pass) scriptSource(stack string) *journal.Source {
 		}
 		if urlshape.Page(at.file) == urlshape.Page(p.Page.URL) { // an inline script
 			html, _ := p.tab.Reader.Markup(p.ctx)
-			at.file = pathOf(at.file)
 			return sourceAt(at, strings.Split(html, "\n"))
 		}
 		if !scriptFile.MatchString(pathOf(at.file)) {

@@ -21,7 +21,7 @@ type Cause struct {
 
 // Source is a place in the app's code. Lines and columns count from 1.
 type Source struct {
-	// File is as a source map or a traceback names it, or else the path of the script's address.
+	// File is as a source map or a traceback names it, or else the path of the script's address, or an inline script's page.
 	File     string `json:"file"`
 	Line     int    `json:"line"`
 	Column   int    `json:"column,omitempty"`

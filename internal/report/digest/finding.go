@@ -33,8 +33,23 @@ func Ignored(run *journal.Run) []journal.Finding { return cutToSize(run.Ignored(
 func cutToSize(findings []journal.Finding) []journal.Finding {
 	for i, finding := range findings {
 		findings[i].Title, findings[i].Evidence = inert.Cut(finding.Title, maxTitle), inert.Cut(finding.Evidence, maxEvidence)
+		findings[i].Steps = stepsOf(finding)
 	}
 	return findings
+}
+
+// stepsOf names the control of the last step by its surroundings, if it has neither a label nor an icon.
+func stepsOf(finding journal.Finding) []string {
+	last := len(finding.Actions) - 1
+	isAboutOther := finding.Element != "" && finding.Kind != "dead-control"
+	if last < 0 || len(finding.Steps) != len(finding.Actions) || finding.Subject == "" || isAboutOther {
+		return finding.Steps
+	}
+	on := finding.Actions[last].On.Locator
+	if on == nil || on.Name != "" || on.Icon != "" {
+		return finding.Steps
+	}
+	return append(finding.Steps[:last:last], strings.Replace(finding.Steps[last], on.String(), finding.Subject, 1))
 }
 
 // IsAccessibility reports whether the finding is a barrier to some users.
@@ -74,7 +89,7 @@ func Happened(finding journal.Finding) string {
 func consequence(finding journal.Finding) string {
 	s := finding.Symptom
 	if s == nil && finding.Rule != "" {
-		return cmp.Or(finding.Element, "the page") + " breaks the accessibility rule " + finding.Rule
+		return cmp.Or(finding.Subject, finding.Element, "the page") + " breaks the accessibility rule " + finding.Rule
 	} else if s == nil {
 		return map[string]string{
 			"exception": "a script throws an error that nothing catches",
@@ -89,6 +104,7 @@ func consequence(finding journal.Finding) string {
 	if s.Locator != nil {
 		element = s.Locator.String()
 	}
+	element = cmp.Or(finding.Subject, element)
 	text := `"` + inert.Cut(s.Text, maxTitle) + `"`
 	switch s.Kind {
 	case journal.Throws:
