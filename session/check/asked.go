@@ -28,7 +28,12 @@ type Answer struct {
 // isCalled lets "prices" name the column "Price", and "Price" the column "Price (€) ▲".
 func isCalled(label, name string) bool {
 	label, _, _ = strings.Cut(label, " (")
-	return page.Compare(label, name) >= page.SameWords || page.Compare(label+"s", name) >= page.SameText
+	return page.Compare(label, name) >= page.SameWords || slices.Contains(Plurals(page.Fold(label)), page.Fold(name))
+}
+
+// Plurals are the ways in which English may spell several of a thing.
+func Plurals(noun string) []string {
+	return []string{noun + "s", noun + "es", strings.TrimSuffix(noun, "y") + "ies"}
 }
 
 func columnCalled(list page.List, name string) int {
