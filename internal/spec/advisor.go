@@ -177,8 +177,10 @@ type choice struct {
 func (a *Advisor) choose(ctx context.Context, r Requirement, experiments []experiment, screens Map) (chosen choice, _ error) {
 	const other, missing = "other", "missing"
 	places, placeLabels := lettered("P", screens, func(screen journal.Sketch) string {
-		names := slices.DeleteFunc(namesOf(controlsOf(screen)), func(name string) bool { return name == "" })
-		return nameOf(screen) + " with " + inert.Cut(strings.Join(names, ", "), longestSentence/2)
+		// Links are much the same on each page.
+		controls := slices.DeleteFunc(controlsOf(screen), func(c journal.SketchedControl) bool { return c.Role == "link" || c.Name+c.Icon == "" })
+		names := slices.Compact(namesOf(controls))
+		return nameOf(screen) + ": " + inert.Cut(strings.Join(names, ", "), longestSentence/2)
 	})
 	tests, testLabels := lettered("T", experiments, func(e experiment) string { return "On " + nameOf(e.screen) + ", " + e.what })
 	var reply struct{ Page, Test string }

@@ -21,9 +21,9 @@ import (
 // The limits of a spec.
 const (
 	maxBytes = 100_000
-	// MaxRequirements bounds its list items, and maxSentences its prose.
-	MaxRequirements = 200
-	maxSentences    = 500
+	// maxItems bounds its list items, and maxSentences its prose.
+	maxItems     = 200
+	maxSentences = 500
 )
 
 // Requirement is one thing that the app must do.
@@ -61,8 +61,8 @@ func Load(path string, hide func(string) string) (Document, error) {
 	switch d := read(hide(content)); {
 	case len(d.Items)+len(d.prose) == 0:
 		return d, fmt.Errorf("the spec %s has no requirement; write one in each line of a list, as in: - Users can add a note", path)
-	case len(d.Items) > MaxRequirements || len(d.prose) > maxSentences:
-		return d, fmt.Errorf("the spec %s has more than %d list items or %d sentences; %s", path, MaxRequirements, maxSentences, split)
+	case len(d.Items) > maxItems || len(d.prose) > maxSentences:
+		return d, fmt.Errorf("the spec %s has more than %d list items or %d sentences; %s", path, maxItems, maxSentences, split)
 	default:
 		return d, nil
 	}

@@ -48,8 +48,8 @@ func TestEachListItemIsARequirement(t *testing.T) {
 func TestABadSpecIsRefused(t *testing.T) {
 	for content, want := range map[string]string{
 		"": "has no requirement", "# Title\n\n---\n": "has no requirement",
-		strings.Repeat("word ", maxBytes):                 "is larger than",
-		strings.Repeat("- one more\n", MaxRequirements+1): "more than 200 list items",
+		strings.Repeat("word ", maxBytes):          "is larger than",
+		strings.Repeat("- one more\n", maxItems+1): "more than 200 list items",
 	} {
 		if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", content, err, want)

@@ -171,7 +171,7 @@ var badValues = []struct {
 	ofType, example string
 	complaint       *lazyregexp.Regexp
 }{
-	{cue(`(?:is|are) (?:required|mandatory)|requires|` + refusalOf(`empty|blank`)), "", "", cue(`fill (?:out|in) this|this field`)},
+	{cue(`(?:is|are) (?:required|mandatory)|requires|` + refusalOf(`empty|blank`)), "", "", cue(`fill (?:out|in) (?:this|all)|this field|required fields`)},
 	{cue(`must be (?:a )?valid|` + refusalOf(`invalid`)), emailField, "not-an-address", cue(`e-?mail|address`)},
 	{cue(`must be positive|` + refusalOf(`negative`)), numberField, "-5", cue(`greater|positive|negative|at least|zero`)},
 }

@@ -27,16 +27,21 @@ var (
 	asking     = cue(`confirm|yes|ok|sure|continue|next|proceed`)
 )
 
+func isInDialog(c page.Control) bool { return strings.Contains(c.Container, "dialog") }
+
 // whyUnfinished says why the steps may have stopped short of what the check is about, or is empty.
 func (t Trial) whyUnfinished(check script.Check) string {
 	before, after := t.Last.Before, t.Last.Page
 	if before == nil || after == nil || before.URL != after.URL {
 		return ""
 	}
+	// What a dialog has covered is not new once that closes.
+	if slices.ContainsFunc(before.Controls, isInDialog) && !slices.ContainsFunc(after.Controls, isInDialog) {
+		return ""
+	}
 	for _, c := range after.Controls {
 		_, wasThere := before.Find(c.Locator)
-		isInDialog := strings.Contains(c.Container, "dialog")
-		if !wasThere && c.Role != "link" && !c.Editable() && (asking.MatchString(c.Name) || confirming.MatchString(c.Name) && (isInDialog || c.Row == "")) {
+		if !wasThere && c.Role != "link" && !c.Editable() && (asking.MatchString(c.Name) || confirming.MatchString(c.Name) && (isInDialog(c) || c.Row == "")) {
 			return fmt.Sprintf("the last step brought up %s, so the page may be waiting for more", c.Locator)
 		}
 	}
@@ -76,6 +81,9 @@ func (t Trial) failure(a attempt) (failed *journal.Check, why string) {
 // shown is an undecided requirement with what the trial saw.
 func (t Trial) shown(steps []string) journal.Requirement {
 	reason, _, _ := strings.Cut(t.Verdict.Reason, " Correct the step, or run with a model") // none mends a requirement's steps
+	if refused, _, isCut := strings.Cut(reason, " Add a step that prepares"); isCut && strings.Contains(refused, "off limits") {
+		reason = refused + " Only --allow-writes lets peruse change the app's data."
+	}
 	found := journal.Requirement{State: journal.Undecided, Evidence: reason, Steps: steps}
 	if t.Last.Page != nil && t.Verdict.Outcome != journal.OutcomePassed {
 		found.URL, found.Shown = t.Last.Page.URL, glance(t.Last.Page)
