@@ -8,9 +8,12 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-// findingID matches the end of the facts below a finding's heading. An id may
-// be wrapped after a hyphen.
-var findingID = regexp.MustCompile(`·\s+id\s+((?:\S+-\s+)*\S+)`)
+// findingID matches the id among the facts of a finding, or of a component that
+// breaks an accessibility rule. An id may be wrapped after a hyphen.
+var findingID = regexp.MustCompile(`·\s+(?:id\s+((?:\S+-\s+)*\S+)|(` + journal.Accessibility + `-\s*\w+))`)
+
+// entryStart matches the signs that the theme puts before a small heading and before an item of a list.
+var entryStart = regexp.MustCompile(`\n[▍•]`)
 
 // anchor is the line of a finding's heading.
 type anchor struct {
@@ -18,13 +21,12 @@ type anchor struct {
 	line int
 }
 
-// anchorsIn cuts the page at the bar that the theme puts before a small heading.
 func anchorsIn(plain string) []anchor {
 	var anchors []anchor
 	line := 0
-	for section := range strings.SplitSeq(plain, "\n▍") {
+	for _, section := range entryStart.Split(plain, -1) {
 		if found := findingID.FindStringSubmatch(section); found != nil && line > 0 {
-			anchors = append(anchors, anchor{strings.Join(strings.Fields(found[1]), ""), line})
+			anchors = append(anchors, anchor{strings.Join(strings.Fields(found[1]+found[2]), ""), line})
 		}
 		line += strings.Count(section, "\n") + 1
 	}

@@ -86,11 +86,10 @@ func (m *model) readerFooter() string {
 	if len(r.pages[r.tab].anchors) > 0 {
 		hints = append(hints, "f", "finding")
 	}
-	hints = append(hints, "e", "export")
+	hints = append(append(hints, m.actions.hints()...), "e", "export")
 	if len(r.documents) > 1 {
 		hints = append(hints, "tab", "next report")
 	}
-	hints = append(hints, m.actions.hints()...)
 	if len(r.shelves) > 1 {
 		hints = append(hints, "[ ]", "persona")
 	}

@@ -16,14 +16,17 @@ import (
 	"github.com/peruse/peruse/session/journal"
 )
 
-// reading opens the real bug report of a run with 60 steps and two findings.
+// reading opens the real bug report of a run with 60 steps, two bugs and a barrier.
 func reading(t *testing.T, more ...report.Document) *session {
 	t.Helper()
 	early, late := finding(journal.Major, "Total is NaN"), finding(journal.Minor, "Logo is missing \x1b]0;owned\a")
 	early.Finding.ID, early.Finding.Step, late.Finding.ID, late.Finding.Step = "a1", 7, "http-776c08cc", 31
 	records := append([]journal.Record{start()}, clicks(1, 6)...)
 	records = append(append(records, click(7, "blue.png"), early, click(8, "red.png")), clicks(9, 31)...)
-	records = append(append(append(records, late), clicks(32, 60)...), end(journal.Completed))
+	barrier := finding(journal.Minor, "A field has no label")
+	barrier.Finding.ID, barrier.Finding.Kind, barrier.Finding.Subject = "a11y-1a2b3c4d", journal.Accessibility, "the search field"
+	barrier.Finding.Step, barrier.Finding.Evidence = 30, ""
+	records = append(append(append(records, late, barrier), clicks(32, 60)...), end(journal.Completed))
 
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "blue.png"), []byte("picture"), 0o600))
@@ -72,7 +75,7 @@ func TestSearchGoesThroughEveryReport(t *testing.T) {
 	s.see("no match for no[such")
 	s.press(keyEsc)
 	s.miss("no match")
-	s.see("e export")
+	s.see("/ search")
 }
 
 func TestAFindingLeadsToItsStep(t *testing.T) {
@@ -85,7 +88,11 @@ func TestAFindingLeadsToItsStep(t *testing.T) {
 	s.see("› ▍2. Logo is missing", "enter step 31")
 	s.press("\r")
 	s.see(`▌  31 click link "Item 31"`)
-	s.press("rF?")
+	s.press("rf")
+	s.see("› • the search field", "enter step 30")
+	s.press("C")
+	s.see("● Copied as Markdown")
+	s.press("F?")
 	s.see("next or previous finding")
 	if strings.Contains(s.written(), "\x1b]0;owned") {
 		t.Error("a finding's escape sequence reached the terminal")

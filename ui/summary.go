@@ -31,7 +31,7 @@ const (
 // left alone and where the reports are. On a terminal they are coloured, and kept short enough for the verdict to stay in view.
 func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 	theme, screen := themes.Terminal(), screenOf(w)
-	sheet := sheet{screen: screen, head: inert.Lines(run.Summary())}
+	sheet := sheet{screen: screen, head: []string{ansi.Wrap(strings.Join(inert.Lines(run.Summary()), "\n"), screen.X, "")}}
 	worst := digest.Worst(run)
 	for _, finding := range worst {
 		sheet.head = append(sheet.head, "  "+findingLine(theme, finding, run, screen.X-2))

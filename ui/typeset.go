@@ -30,7 +30,7 @@ var (
 func typeset(document report.Document, theme themes.Theme, width int) []string {
 	source := strings.Join(inert.Lines(document.Markdown), "\n")
 	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.Markdown()), glamour.WithWordWrap(width),
-		glamour.WithBaseURL(fileURL(document.Path)))
+		glamour.WithInlineTableLinks(true), glamour.WithBaseURL(fileURL(document.Path)))
 	var rendered string
 	if err == nil {
 		rendered, err = renderer.Render(protectCode(source))
