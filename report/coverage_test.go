@@ -120,7 +120,7 @@ func TestAGroupsReportSaysOnlyWhatIsTrue(t *testing.T) {
 			{Finding: &journal.Finding{ID: "x1", Title: "Sorting fails" + strings.Repeat(" again", 20), Severity: journal.Major, URL: sorted, Places: []string{sorted}}},
 			{Finding: &journal.Finding{ID: "x2", Kind: journal.Accessibility, Title: "No name", Subject: "the star", Severity: journal.Minor}}},
 		[]journal.Record{step(0, "/shop"), hover, press(2, "Buy", "/shop", "it is covered by div.banner")})
-	wantInOrder(t, markdown, "**Verdict:**", "1. **major** · [Sorting fails"+strings.Repeat(" again", 8)+"…](#x1)", "| Bo | 2 | 0 | 0 | 1 | 0 |",
+	wantInOrder(t, markdown, "**Verdict:**", "1. **major** · [Sorting fails"+strings.Repeat(" again", 7)+"…](#x1)", "| Bo | 2 | 0 | 0 | 1 | 0 |",
 		"- On `/shop`, click button \"Buy\": it is covered by div.banner.", `<a id="x1">`, "**On the same page, but did not meet it:** Bo",
 		"## Accessibility", "the star, met by Ann",
 		`button "Buy" on `+"`/shop`"+` failed for **Bo** (it is covered by div.banner), and worked for Ann.`, "## Coverage", "A note on the tool.")

@@ -20,9 +20,9 @@ func composeFirstScreen(p *markdown, run *journal.Run) {
 		"**Covered:** "+inert.Markdown(digest.Covered(run)))
 }
 
-// shortTitle keeps a numbered line with a severity within 80 columns, and its last word whole.
+// shortTitle keeps a numbered line with a severity within the view's reader at 80 columns, and its last word whole.
 func shortTitle(title string) string {
-	const room = 65
+	const room = 59
 	short := inert.Cut(title, room)
 	if space := strings.LastIndex(short, " "); short != title && space > room/2 {
 		return short[:space] + "…"

@@ -144,7 +144,7 @@ func TestTheHTMLReportInABrowser(t *testing.T) {
 	r.use(page.Click, "Show 6 more", "")
 	r.sees("Note 24.", "label · 1 component on 1 page")
 
-	r.use(page.Select, "Route", "/search")
+	r.use(page.Select, "Route", "on /search")
 	r.sees("2 of 33 findings", "-Note 1.", "-Fields need a label")
 	r.use(page.Select, "Severity", "minor (2)")
 	r.use(page.Type, "Search", "thirteenth")

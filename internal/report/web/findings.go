@@ -187,6 +187,9 @@ func facetsOf(cards []*card, router digest.Router) (facets []*facet) {
 	slices.SortFunc(severities.Options, func(a, b *option) int { return journal.Severity(a.Label).Rank() - journal.Severity(b.Label).Rank() })
 	routes := add("Route", func(f journal.Finding) []string { return router.OfAll(f.Places) })
 	slices.SortFunc(routes.Options, func(a, b *option) int { return cmp.Compare(a.Label, b.Label) })
+	for _, o := range routes.Options {
+		o.Label = "on " + o.Label
+	}
 	add("Status", func(f journal.Finding) []string { return []string{cmp.Or(digest.Status(f), "open")} })
 	add("Kind", func(f journal.Finding) []string { return []string{f.Kind} })
 	add("Proof", func(f journal.Finding) []string { return []string{string(f.Proof)} })
