@@ -163,9 +163,13 @@ func (f *feed) add(record journal.Record) {
 		log := f.logs.add(step)
 		w := f.crew.add(step, f.album.pictureOf(step.URL), log)
 		f.site.add(step, f.album.pageOf(step), &f.run)
-		at = cmp.Or(w.aim, f.album.pageOf(step))
-		at.log = log
-		f.steps = append(f.steps, newStepRow(*step, at, start, f.crew.lane(step)))
+		if at = f.album.pageOf(step); w.aim.before && w.aim.url == step.URL && at.step != step.N {
+			at = w.aim // of two earlier pictures of the page, this one has the target
+		}
+		row := newStepRow(*step, at, start, f.crew.lane(step))
+		row.aim = w.aim
+		row.log, row.aim.log, at.log = log, log, log
+		f.steps = append(f.steps, row)
 		cover := func(kind coverageKind, text, detail string) {
 			f.coverage = append(f.coverage, coverageRow{shot: at, kind: kind, text: Clean(text), detail: Clean(detail)})
 		}

@@ -28,7 +28,7 @@ func (m *model) helpTopics() []helpTopic {
 	}
 	topics := []helpTopic{{"Look around", []key.Binding{
 		told("tab ← → h l", "next or previous pane"), k.jump, k.zoom, told("↑ ↓ k j", "pick a row and its page"), told("pgup pgdn", "a page up or down"),
-		told("g G", "to the start or the end"), told("click wheel", "pick a pane or a row"), k.facet, k.back, k.reports, k.quit, k.interrupt,
+		told("g G", "to the start or the end"), told("click wheel", "pick a pane or a row"), k.facet, k.aim, k.back, k.reports, k.quit, k.interrupt,
 	}}}
 	if m.isGroup() {
 		topics = append(topics, helpTopic{"Personas", []key.Binding{k.grid, told("] [", "next or previous persona"), told("enter", "open the picked card")}})

@@ -14,7 +14,7 @@ type keyMap struct {
 	grid, nextTab, previousTab                             key.Binding
 	pause, step, hint, followUp, allow, refuse, mark, mute key.Binding
 	changes, accept                                        key.Binding
-	facet, edit, picture, clip, recheck, browse            key.Binding
+	facet, aim, edit, picture, clip, recheck, browse       key.Binding
 	yes, no                                                key.Binding
 	play, faster, slower, forward, rewind                  key.Binding
 	nextStep, previousStep, nextFinding, previousFinding   key.Binding
@@ -42,6 +42,7 @@ func newKeyMap() keyMap {
 		interrupt: bind("ctrl+c", "stop, save and quit", "ctrl+c"),
 
 		facet:   bind("v", "page, requests, console", "v"),
+		aim:     bind("t", "a step's target or page", "t"),
 		edit:    bind("E", "edit its source line", "E"),
 		picture: bind("P", "open its picture", "P"),
 		clip:    bind("C", "copy it as Markdown", "C"),
@@ -132,6 +133,8 @@ func (m *model) pressInPanes(msg tea.KeyPressMsg) {
 		m.setFocus(pane(digit(msg)))
 	case key.Matches(msg, m.keys.facet):
 		m.nextFacet()
+	case key.Matches(msg, m.keys.aim):
+		m.aiming = !m.aiming
 	case key.Matches(msg, m.keys.zoom):
 		m.zoomed = !m.zoomed
 	case key.Matches(msg, m.keys.back):

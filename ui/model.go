@@ -64,7 +64,10 @@ type model struct {
 	// steered is the list that the keys move in.
 	focus, steered pane
 	// facet is what the picture's pane shows of the page.
-	facet                            facet
+	facet facet
+	// aiming has a picked step show its target, and not the page that it led to.
+	aiming bool
+
 	zoomed, helping, reading, inGrid bool
 
 	// stopping is set once the run was told to stop, and leaving if the view is
@@ -238,10 +241,19 @@ const aimLingers = 700 * time.Millisecond
 // shotOf gives the picture of the picked row, or else of the latest step.
 func (m *model) shotOf(t *tab) (at shot, picked bool) {
 	if l := &t.lists[m.steered]; l.picked && !m.inGrid {
+		if aim := m.pickedAim(); m.aiming && aim.before && t == m.tab {
+			return aim, true
+		}
 		return l.rows[l.cursor].picture(), true
 	}
 	if aim := t.run.aim; aim.path != "" && !t.run.closed && t.run.elapsed(m.now)-time.Duration(t.run.aimedMS)*time.Millisecond < aimLingers {
 		return aim, false
 	}
 	return t.run.shot, false
+}
+
+// pickedAim is empty unless a step is picked whose target is in an earlier picture.
+func (m *model) pickedAim() shot {
+	step, _ := m.steering.pickedRow().(stepRow)
+	return step.aim
 }

@@ -95,6 +95,8 @@ func (m *model) pageView(b box) []string {
 	switch {
 	case at.before:
 		b.status = m.theme.Muted.Paint(fmt.Sprintf("target of step %d", at.step))
+	case m.pickedAim().before:
+		b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d · ", at.step)) + Hints(m.theme, b.size.X, "t", "its target")
 	case at.path != "":
 		b.status = m.theme.Muted.Paint(fmt.Sprintf("step %d", at.step))
 	}

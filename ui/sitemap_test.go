@@ -43,6 +43,9 @@ func TestAStepThatLeftItsPageShowsItsTargetOnThatPage(t *testing.T) {
 	s.send(start(), click(1, "red.png"), step)
 	s.seeColour(blue) // the run goes on from the new page
 	s.press(keyUp)
+	s.see("step 2 · t its target")
+	s.seeColour(blue)
+	s.press("t")
 	s.see("target of step 2")
 	s.seeColour(red)
 	s.seeColour(color.NRGBA{R: 0xff, G: 0x1f, B: 0x8f, A: 0xff})

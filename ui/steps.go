@@ -24,6 +24,8 @@ const (
 // stepRow is a step, cut down to what is shown of it.
 type stepRow struct {
 	shot
+	// aim is the page before the step with its target, if the page after it does not show that.
+	aim                                        shot
 	n, lane                                    int
 	action, page, thought, result, nudge, cost string
 	held                                       []string

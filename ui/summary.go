@@ -70,9 +70,11 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 		}))
 	section("Left behind", " are records of peruse's own that the app still has.", len(left),
 		firstOf(left, summaryListed, func(made journal.Made) string { return Clean(made.String()) }))
-	section("Personas", "", len(run.Members), firstOf(run.Members, len(run.Members), func(member *journal.Run) string {
-		return Clean(member.Start.Persona + ": " + member.Summary())
-	}))
+	if !run.IsSuite() { // whose members are its checks
+		section("Personas", "", len(run.Members), firstOf(run.Members, len(run.Members), func(member *journal.Run) string {
+			return Clean(member.Start.Persona + ": " + member.Summary())
+		}))
+	}
 
 	// Every site links to others, which would crowd out the controls that matter.
 	telling := slices.DeleteFunc(slices.Clone(run.Skipped), func(skip journal.Skip) bool { return skip.Reason == guard.OutsideScope })

@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -14,7 +13,8 @@ import (
 	"github.com/charmbracelet/x/ansi/kitty"
 	"github.com/disintegration/imaging"
 	"github.com/mattn/go-sixel"
-	"github.com/soniakeys/quant/median"
+
+	"github.com/peruse/peruse/internal/palette"
 )
 
 // Filler is the invisible character in the cells under pixels. Output that
@@ -22,11 +22,10 @@ import (
 const Filler = "\u205f"
 
 const (
-	otherFiller    = "\u00a0"
-	sixelBand      = 6 // a sixel is painted in bands of this many pixels
-	markPixels     = 3
-	maxColours     = 256
-	thumbnailWidth = 160
+	otherFiller = "\u00a0"
+	sixelBand   = 6 // a sixel is painted in bands of this many pixels
+	markPixels  = 3
+	maxColours  = 256
 )
 
 func drawPixels(source image.Image, room image.Point, request Request) (_ Picture, err error) {
@@ -87,24 +86,10 @@ func fillerLines(cells image.Point) []string {
 	return lines
 }
 
-// paletted chooses colours from a thumbnail, and looks up only the shades that
-// the picture has. Left to the encoder, each takes a third of the time for a picture.
 func paletted(canvas *image.NRGBA, registers int) *image.Paletted {
 	const kept = 2 // one for the mark, and one that the encoder keeps for itself
 	if registers <= kept || registers > maxColours {
 		registers = maxColours
 	}
-	palette := median.Quantizer(registers - kept).Palette(imaging.Resize(canvas, thumbnailWidth, 0, imaging.NearestNeighbor)).ColorPalette()
-	picture := image.NewPaletted(canvas.Rect, append(slices.Clip(palette), markColour()))
-	// nearest holds an index plus one for each shade of five bits a channel.
-	var nearest [1 << 15]uint8
-	for i := range picture.Pix {
-		r, g, b := canvas.Pix[4*i], canvas.Pix[4*i+1], canvas.Pix[4*i+2]
-		shade := int(r>>3)<<10 | int(g>>3)<<5 | int(b>>3)
-		if nearest[shade] == 0 {
-			nearest[shade] = uint8(palette.Index(color.RGBA{r, g, b, 0xff}) + 1)
-		}
-		picture.Pix[i] = nearest[shade] - 1
-	}
-	return picture
+	return palette.Reduce(canvas, registers-kept, markColour())
 }
