@@ -121,7 +121,7 @@ func (s *Session) noteLoginWall() {
 func (s *Session) describeLogin(start *journal.Start) {
 	start.Walled, start.Secrets = s.walled, slices.Sorted(maps.Keys(s.options.Secrets))
 	if keeper := s.options.keeper; keeper != nil && !keeper.Stale() {
-		start.Login = cmp.Or(s.options.Login.Name, "storage state")
+		start.Login, start.SignIn = cmp.Or(s.options.Login.Name, "storage state"), keeper.Recipe()
 	}
 }
 

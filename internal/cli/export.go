@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -54,36 +55,69 @@ func exportCommand() *cobra.Command {
 	return command
 }
 
+// saveSpec writes the tests with their helpers beside them or, if the user has named one file, in it.
 func saveSpec(spec *playwright.Spec, dir string, flags reportFlags) error {
-	path, err := tilde.Expand(cmp.Or(flags.to, dir))
+	folder, err := tilde.Expand(cmp.Or(flags.to, dir))
 	if err != nil {
 		return err
 	}
-	if extension := filepath.Ext(path); flags.to == "" || extension != ".js" && extension != ".mjs" && extension != ".ts" {
-		path = filepath.Join(path, spec.FileName)
+	files := spec.Files()
+	if flags.to != "" && slices.Contains([]string{".js", ".mjs", ".ts"}, filepath.Ext(folder)) {
+		folder, files = filepath.Dir(folder), []playwright.File{{Name: filepath.Base(folder), Text: spec.String()}}
 	}
-	if _, err := os.Lstat(path); err == nil && !flags.force {
-		if flags.to != "" {
-			return fmt.Errorf("%s exists; choose another name, or pass --force to replace it", path)
+	tests := filepath.Join(folder, files[0].Name)
+	if !flags.force {
+		if _, err := os.Lstat(tests); err == nil && flags.to != "" {
+			return fmt.Errorf("%s exists; choose another name, or pass --force to replace it", tests)
 		}
-		if earlier, err := userfile.Text(path, userfile.Generated); err != nil || !playwright.IsUnedited(earlier) {
-			return fmt.Errorf("%s may have been edited, so it is kept; write elsewhere with --to, or pass --force to replace it", path)
+		if files, err = spareEdits(folder, files); err != nil {
+			return err
 		}
 	}
-	err = os.MkdirAll(filepath.Dir(path), 0o750)
-	if err == nil {
-		err = atomic.WriteFile(path, strings.NewReader(spec.String()))
+	err = os.MkdirAll(folder, 0o750)
+	for _, file := range slices.Backward(files) { // so that no test is left without its helpers
+		if err == nil {
+			err = atomic.WriteFile(filepath.Join(folder, file.Name), strings.NewReader(file.Text))
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the tests (%w); choose another place with --to", err)
 	}
-	fmt.Printf("Wrote %s to %s\n", journal.Count(spec.Len(), "test"), inert.Printable(path))
+	fmt.Printf("Wrote %s to %s\n", journal.Count(spec.Len(), "test"), inert.Printable(tests))
+	for _, helpers := range files[1:] {
+		fmt.Printf("Keep %s beside that file, which imports it.\n", helpers.Name)
+	}
+	printNeeds(spec)
+	fmt.Printf("Run them with `npx playwright test %s`.\n", inert.ShellWord(files[0].Name))
+	return nil
+}
+
+// spareEdits leaves out the helpers that the user has edited, and refuses to replace edited tests.
+func spareEdits(folder string, files []playwright.File) (toWrite []playwright.File, err error) {
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name)
+		_, missing := os.Lstat(path)
+		earlier, _ := userfile.Text(path, userfile.Generated) // what cannot be read counts as edited
+		switch {
+		case missing != nil || playwright.IsUnedited(earlier):
+			toWrite = append(toWrite, file)
+		case !file.IsServedBy(earlier):
+			return nil, fmt.Errorf("%s may have been edited, so it is kept; write elsewhere with --to, or pass --force to replace it", path)
+		default:
+			fmt.Printf("%s has been edited, so it is kept.\n", inert.Printable(path))
+		}
+	}
+	return toWrite, nil
+}
+
+func printNeeds(spec *playwright.Spec) {
 	if len(spec.Unasserted) > 0 {
 		fmt.Printf("Marked fixme, with steps but no assertion: %s\n", inert.Line(strings.Join(spec.Unasserted, ", ")))
 	}
-	if strings.Contains(spec.String(), "@axe-core/playwright") {
+	if spec.NeedsAxe() {
 		fmt.Println("The accessibility tests need `npm install -D @axe-core/playwright`.")
 	}
-	fmt.Printf("Run them with `npx playwright test %s`.\n", inert.ShellWord(filepath.Base(path)))
-	return nil
+	if names := spec.Variables(); len(names) > 0 {
+		fmt.Printf("They hold no secret, and read these from the environment: %s\n", strings.Join(names, ", "))
+	}
 }

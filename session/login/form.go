@@ -31,6 +31,8 @@ type attempt struct {
 	sentUser bool
 	// formPage is the page from which the form was last sent.
 	formPage *page.Page
+	// sent is how much of the trail it took to send the password.
+	sent int
 }
 
 func (a *attempt) run(ctx context.Context) error {
@@ -47,6 +49,7 @@ func (a *attempt) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	a.sent = len(a.trail)
 	return a.arrive(ctx)
 }
 

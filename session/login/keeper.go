@@ -17,6 +17,7 @@ import (
 	"github.com/peruse/peruse/internal/lazyregexp"
 	"github.com/peruse/peruse/internal/redact"
 	"github.com/peruse/peruse/page"
+	"github.com/peruse/peruse/session/journal"
 )
 
 // Options say whom to sign in, and where.
@@ -34,6 +35,8 @@ type Options struct {
 type Keeper struct {
 	options Options
 	current atomic.Pointer[browser.Login]
+	// filledIn is the latest pass through the form.
+	filledIn atomic.Pointer[journal.SignIn]
 	// guard is that of the contexts in which the login is tried.
 	guard *guard.Guard
 	// start is where a run should begin. home is a page that tells a user from a
@@ -226,6 +229,7 @@ func (k *Keeper) fillIn(ctx context.Context, form Form, given *browser.Login) (s
 	if err := a.run(ctx); err != nil {
 		return state, "", err
 	}
+	k.filledIn.Store(&journal.SignIn{Steps: a.trail[:a.sent], Onward: a.trail[a.sent:]})
 	state, err = v.context.State(ctx)
 	// The address may still hold a code that works once.
 	landing = bare(v.page.URL)

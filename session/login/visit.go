@@ -17,6 +17,8 @@ type visit struct {
 	page    *page.Page
 	// events are those since the caller last cleared them.
 	events []page.Event
+	// trail is what has been done since an address was last opened, without the waits.
+	trail []page.Action
 }
 
 func openVisit(ctx context.Context, b *browser.Browser, options browser.ContextOptions) (*visit, error) {
@@ -31,6 +33,7 @@ func (v *visit) close() { _ = v.context.Close() } // the guard stays on a contex
 
 // do acts and observes. failure is why the action could not be done, or "".
 func (v *visit) do(ctx context.Context, action page.Action) (failure string, err error) {
+	action = v.context.WithHandles(ctx, action)
 	step, err := v.context.Do(ctx, action)
 	if err != nil {
 		return "", err
@@ -38,6 +41,9 @@ func (v *visit) do(ctx context.Context, action page.Action) (failure string, err
 	v.page, v.events = step.Page, append(v.events, step.Events...)
 	if step.Failed {
 		return step.Result, nil
+	}
+	if action.Kind != page.Wait {
+		v.trail = append(v.trail, action)
 	}
 	return "", nil
 }
@@ -48,7 +54,7 @@ type Unreachable struct{ URL, Reason string }
 func (u *Unreachable) Error() string { return "cannot open " + u.URL + ": " + u.Reason }
 
 func (v *visit) open(ctx context.Context, address string) error {
-	v.events = nil
+	v.events, v.trail = nil, nil
 	failure, err := v.do(ctx, page.Action{Kind: page.Navigate, Text: address})
 	// A refused or stopped navigation is an answer.
 	if failure != "" && len(signsOfSignOut(v.page, v.events)) == 0 {

@@ -26,7 +26,9 @@ func (t *test) reproduce(finding journal.Finding) bool {
 		t.line(`await expect.poll(reacted, "the control does nothing").toBe(true);`)
 		return true
 	}
-	t.act(last)
+	if t.act(last); last.Kind == page.Type { // a page may answer only after a pause in the typing
+		t.line(settle)
+	}
 	if finding.Conditions.SignedIn && !finding.AtPassword && last.On.Locator == nil {
 		// No step has needed a control of the page, and a sign-in page in its place shows no symptom either.
 		t.line(`await expect(page.locator("input[type=password]:visible"), "the login has expired").toHaveCount(0);`)

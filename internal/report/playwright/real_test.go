@@ -2,7 +2,7 @@
 
 package playwright_test
 
-// These tests install Playwright from npm: go test -tags playwright ./report/playwright
+// These tests install Playwright from npm: go test -tags playwright ./internal/report/playwright
 
 import (
 	"encoding/json"
@@ -48,10 +48,17 @@ func exported(t *testing.T, options session.Options) (project string, run *journ
 
 func installed(t *testing.T, runs ...*journal.Run) (project string) {
 	project = t.TempDir()
-	config := `module.exports = {fullyParallel: true, workers: 4, expect: {timeout: 2000}, use: {actionTimeout: 10000, launchOptions: {executablePath: %q}}}`
+	config := `module.exports = {fullyParallel: true, workers: 2, expect: {timeout: 2000}, use: {actionTimeout: 10000, launchOptions: {executablePath: %q}}}`
 	files := map[string]string{"playwright.config.js": fmt.Sprintf(config, must(install.Find(true)))}
 	for i, run := range runs {
-		files[fmt.Sprint(i, ".spec.js")] = must(playwright.Of(run, nil)).String()
+		spec := must(playwright.Of(run, nil))
+		spec.FileName = fmt.Sprint(i, ".spec.js")
+		for _, file := range spec.Files() {
+			files[file.Name] = file.Text
+		}
+		if i%2 == 1 { // the other form of an export
+			files[spec.FileName] = spec.String()
+		}
 	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(project, name), []byte(text), 0o600); err != nil {
@@ -98,7 +105,7 @@ func failing(t *testing.T, project, grep string, environ ...string) map[string]s
 	var report suite
 	failures := map[string]string{}
 	if err := json.Unmarshal(out, &report); err != nil || report.failures(failures) == 0 {
-		t.Fatalf("no test ran (%v): %s", err, out)
+		t.Fatalf("no test ran (%v): %s", err, out[max(0, len(out)-1500):])
 	}
 	return failures
 }

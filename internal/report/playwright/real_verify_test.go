@@ -10,9 +10,11 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/peruse/peruse/internal/report/playwright"
 	"github.com/peruse/peruse/internal/sitetest"
 	"github.com/peruse/peruse/session"
 	"github.com/peruse/peruse/session/journal"
+	"github.com/peruse/peruse/session/login"
 )
 
 // goes is a button that runs one script on the sound app and another on the broken one.
@@ -59,8 +61,15 @@ var verifications = map[string]string{
 	`Click "Drop" in the row "Rice". Expect "Dropped".`: groceries +
 		`<script>if (bug) rice.firstChild.data = 'Rice milk '; list.onclick = () => list.after('Dropped')</script>`,
 	`Click "Ask". Expect "Asked".`: `<p id=out></p><script>drawn = () => '<button onclick="if (!bug) out.innerText = \'Asked\'">Ask</button>'</script>` + lazily,
-	`Expect "In stock".`:           `<script>drawn = () => bug ? '' : 'In stock'</script>` + lazily,
-	`Expect no "Sold out".`:        `<script>drawn = () => bug ? 'Sold out' : ''</script>` + lazily,
+	`Click the "Price" column header. It is in ascending order.`: `<table><tr><th>Item<th><button onclick="by()">Price</button><tbody id=v>` +
+		`<tr><td>Ink<td>$20<tr><td>Desk<td>$100<tr><td>Pen<td>$9</table><script>const of = (row) => row.cells[1].innerText.slice(1)
+		const by = () => v.append(...[...v.rows].sort((a, b) => bug ? of(a).localeCompare(of(b)) : of(a) - of(b)))</script>`,
+	`Click "Go". The total adds up.`: `<table><thead><tr><th>Item<th>Qty<th>Price<tbody><tr><td>Pen<td id=n>1<td>$3.00<tr><td>Ink<td>1<td>$4.00</table>
+		<dl><dt>Subtotal<dd id=s>$7.00<dt>Shipping<dd>$5.00<dt>Total<dd id=v>$12.00</dl>` +
+		goes("n.innerText = 2; s.innerText = '$10.00'; v.innerText = '$15.00'", "n.innerText = 2; s.innerText = '$10.00'"),
+	`Click "Go". Expect "Sent".`: goes("out.innerText = 'Sent'; setTimeout(() => 0, 2500)", "out.innerText = 'Sent'; setTimeout(() => late(), 2500)"),
+	`Expect "In stock".`:         `<script>drawn = () => bug ? '' : 'In stock'</script>` + lazily,
+	`Expect no "Sold out".`:      `<script>drawn = () => bug ? 'Sold out' : ''</script>` + lazily,
 }
 
 func TestEachCheckOfAVerificationFailsOnlyOnTheBrokenApp(t *testing.T) {
@@ -91,6 +100,67 @@ func TestEachCheckOfAVerificationFailsOnlyOnTheBrokenApp(t *testing.T) {
 	}
 }
 
+// widgets are marked up as MUI marks them up. Each keeps its value in a way that only real keys can change.
+const widgets = `<label for=q>Quantity<span aria-hidden=true> *</span></label><input id=q>
+	<p id=l>Volume</p><div id=s role=slider tabindex=0 aria-labelledby=l aria-valuemin=0 aria-valuemax=500 aria-valuenow=0 style="width: 99px; height: 20px; background: gray"></div>
+	<p id=a>Arrival</p><div role=group aria-labelledby=a><span data-max=12>MM</span>/<span data-max=31>DD</span>/<span data-max=9999>YYYY</span></div>
+	<div role=group aria-label=Code><input size=1 maxlength=1><input size=1 maxlength=1><input size=1 maxlength=1><input size=1 maxlength=1></div>
+	<button onclick="out.innerText = [q.value, +s.ariaValueNow + bug, ...each('span[data-max]').map((part) => +part.innerText), ...each('[size]').map((box) => box.value)].join(' ')">Book</button>
+	<p id=out></p><script>const each = (selector) => [...document.querySelectorAll(selector)]
+	s.onkeydown = ({key}) => { s.ariaValueNow = Math.max(0, +s.ariaValueNow + ({PageUp: 50, PageDown: -50, ArrowUp: 1, ArrowDown: -1}[key] ?? 0)) }
+	for (const part of each('span[data-max]')) {
+		Object.assign(part, {role: 'spinbutton', tabIndex: 0, ariaValueMax: part.dataset.max, ariaLabel: part.innerText})
+		part.onkeydown = ({key}) => { if (/^\d$/.test(key)) part.innerText = part.innerText.replace(/\D/g, '') + key }
+	}
+	for (const box of each('[size]')) box.oninput = () => box.nextElementSibling?.focus()</script>`
+
+func TestWidgetsAreFoundByRoleAndSetAfterTheLoginOfTheRun(t *testing.T) {
+	const password, token = "tulip-7731", "k9Zq81LmXw42Tr"
+	serve := func(bug bool) string {
+		site := sitetest.New(t, sitetest.Pages{})
+		site.Handle("/", func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			switch _, guest := r.Cookie("user"); {
+			case r.Header.Get("X-Preview") != "Key "+token:
+				w.WriteHeader(http.StatusForbidden)
+			case r.FormValue("user") == "ann" && r.FormValue("password") == password:
+				http.SetCookie(w, &http.Cookie{Name: "user", Value: "ann"})
+				http.Redirect(w, r, "/", http.StatusSeeOther)
+			case guest != nil:
+				_, _ = io.WriteString(w, `<form method=post><label>User <input name=user></label>
+					<label>Password <input name=password type=password></label><button>Sign in</button></form>`)
+			default:
+				_, _ = fmt.Fprintf(w, "<a href=/logout>Sign out</a><script>bug = %t</script>%s", bug, widgets)
+			}
+		})
+		return site.URL
+	}
+	project, run := exported(t, session.Options{
+		Command: session.Verify, URL: serve(false),
+		Instructions: `Type "7" into "Quantity". Type "137" into "Volume". Type "2030-03-04" into "Arrival". Type "4821" into "Code".
+			Click "Book". Expect "7 137 3 4 2030 4 8 2 1".`,
+		Login: &login.Profile{
+			Form: &login.Form{Credentials: login.Credentials{User: "ann", Password: password}}, Headers: map[string]string{"X-Preview": "Key " + token},
+			Secrets: map[string]string{"APP_PASSWORD": password, "PREVIEW": token},
+		},
+	})
+	tests := must(playwright.Of(run, nil)).Files()[0].Text
+	for _, unwanted := range []string{password, token, "page.locator(", "waitForTimeout"} {
+		if strings.Contains(tests, unwanted) {
+			t.Errorf("%s is in:\n%s", unwanted, tests)
+		}
+	}
+	secrets := []string{"PREVIEW=" + token, "APP_PASSWORD=" + password}
+	if failures := failing(t, project, "Book", secrets...); len(failures) > 0 {
+		t.Errorf("on the sound app: %v\n%s", failures, tests)
+	}
+	for want, change := range map[string]string{"7 138": "APP_URL=" + serve(true), "the sign-in form is gone": "APP_PASSWORD=wrong"} {
+		if failures := fmt.Sprint(failing(t, project, "Book", append(secrets, change)...)); !strings.Contains(failures, want) {
+			t.Errorf("with %s: %s", change, failures)
+		}
+	}
+}
+
 func TestQueriesPassWhereMutationsAreHeld(t *testing.T) {
 	const page = `<h1>Notes</h1><script>
 		const send = (query) => fetch('/graphql', {method: 'POST', headers: {'Content-Type': 'application/json'}, body: JSON.stringify({query})})
@@ -114,10 +184,10 @@ func TestQueriesPassWhereMutationsAreHeld(t *testing.T) {
 	if run.HeldWrites.Len() != 1 {
 		t.Fatalf("held: %v", run.HeldWrites.Items())
 	}
-	if failures := fmt.Sprint(failing(t, project, "missing")); !strings.Contains(failures, "expect(") {
+	if failures := fmt.Sprint(failing(t, project, "exception-")); !strings.Contains(failures, "expect(") {
 		t.Errorf("no assertion failed on the broken app: %s", failures)
 	}
-	if failures := failing(t, project, "missing", "APP_URL="+serve(false)); len(failures) > 0 || mutations.Load() > 0 {
+	if failures := failing(t, project, "exception-", "APP_URL="+serve(false)); len(failures) > 0 || mutations.Load() > 0 {
 		t.Errorf("%d mutations arrived; on the mended app: %v", mutations.Load(), failures)
 	}
 }

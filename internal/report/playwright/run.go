@@ -24,7 +24,6 @@ func Of(run *journal.Run, ids []string) (*Spec, error) {
 	}
 	spec := &Spec{Origin: start.Scheme + "://" + start.Host, FileName: "peruse.spec.js"}
 	runs := append([]*journal.Run{run}, run.Members...)
-	spec.SignedIn = slices.ContainsFunc(runs, func(r *journal.Run) bool { return r.Start.Login != "" })
 	findings, err := chosen(run, ids)
 	if err != nil {
 		return nil, err
@@ -74,10 +73,16 @@ func chosen(run *journal.Run, ids []string) (findings []journal.Finding, err err
 	return findings, nil
 }
 
-func deviceOf(run *journal.Run) Device { return Device{run.Start.Viewport, run.Start.Emulation} }
+func deviceOf(run *journal.Run) Device {
+	device := Device{Viewport: run.Start.Viewport, Emulation: run.Start.Emulation}
+	if run.Start.Login != "" {
+		device.Login = cmp.Or(run.Start.SignIn, &journal.SignIn{NeedsState: true})
+	}
+	return device
+}
 
 func hasCompletedTask(run *journal.Run) bool {
-	if run.Verdict != nil {
+	if run.Verdict != nil && !run.IsSuite() {
 		return run.Verdict.Outcome == journal.OutcomePassed
 	}
 	return run.Start.Task != "" && len(run.Members) == 0 && run.End != nil && run.End.Status == journal.Completed && run.End.Model != nil

@@ -3,34 +3,24 @@ package playwright
 
 import (
 	"cmp"
-	_ "embed"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/inert"
-	"github.com/peruse/peruse/internal/verify/fact"
 	"github.com/peruse/peruse/page"
 	"github.com/peruse/peruse/session/journal"
-)
-
-// helpers holds the functions that tests call, with a blank line before each comment,
-// and checkHelpers those that read a page as package fact does.
-var (
-	//go:embed helpers.txt
-	helpers string
-	//go:embed checks.txt
-	checkHelpers string
 )
 
 // Device is the browser that a test needs.
 type Device struct {
 	Viewport page.Size
 	page.Emulation
+	// Login is nil for a guest.
+	Login *journal.SignIn
 }
 
 // Spec is a test file in the making.
@@ -39,10 +29,10 @@ type Spec struct {
 	FileName string
 	// Origin is the app's scheme and host.
 	Origin string
-	// SignedIn is set if the tests need a login.
-	SignedIn bool
 
-	tests  []string
+	tests []test
+	// logins are the bodies of the functions that sign in.
+	logins []string
 	titles map[string]bool
 	// Unasserted holds the ids of the findings for which there are only steps.
 	Unasserted []string
@@ -56,7 +46,7 @@ func (s *Spec) Len() int { return len(s.tests) }
 func (s *Spec) AddFinding(finding journal.Finding, device Device, held []string) {
 	t := test{origin: s.Origin, title: fmt.Sprintf("%s [%s]", finding.Title, finding.ID), device: device}
 	t.comment("%s; %s.", finding.Severity, finding.Standing())
-	t.setUp(held, finding.Writes)
+	s.setUp(&t, held, finding.Writes)
 	if !t.reproduce(finding) {
 		t.unfinished, s.Unasserted = true, append(s.Unasserted, finding.ID)
 		t.comment("Assert here: %s", finding.Evidence)
@@ -67,7 +57,10 @@ func (s *Spec) AddFinding(finding journal.Finding, device Device, held []string)
 // AddTask adds a test that does a completed task again. steps are those of the run, in order.
 func (s *Spec) AddTask(run *journal.Run, steps []journal.Step, device Device) {
 	t := test{origin: s.Origin, title: run.Start.Task, device: device}
-	t.setUp(run.HeldWrites.Items(), run.Start.AllowWrites || run.Verdict != nil)
+	if run.Verdict != nil && run.Start.Persona != "" { // a suite's file goes by its name
+		t.title = run.Start.Persona
+	}
+	s.setUp(&t, run.HeldWrites.Items(), run.Start.AllowWrites || run.Verdict != nil)
 	if run.Verdict != nil {
 		t.verify(run.Checks, steps)
 	} else {
@@ -90,50 +83,7 @@ func (s *Spec) add(t test) {
 	for n, base := 2, t.title; s.titles[t.title]; n++ { // Playwright refuses two tests of one title
 		t.title = fmt.Sprintf("%s (%d)", base, n)
 	}
-	s.titles[t.title], s.tests = true, append(s.tests, t.String())
-}
-
-var helperName = regexp.MustCompile(`function (\w+)\(`)
-
-// String is the file's text.
-func (s *Spec) String() string {
-	head := "// Written by `peruse export`. Run it with `npx playwright test`; APP_URL names another address.\n" +
-		"import { test, expect } from \"@playwright/test\";\n\n" +
-		fmt.Sprintf("test.use({ baseURL: process.env.APP_URL ?? %s });\n", quote(s.Origin))
-	if s.SignedIn {
-		head += "// The run was signed in. STORAGE_STATE is the path of a login that Playwright or `peruse login` saved.\n" +
-			"test.use({ storageState: secret(\"STORAGE_STATE\") });\n"
-	}
-	text := head + "\n" + strings.Join(s.tests, "\n")
-	// One helper may call another.
-	for unused := allHelpers(); ; {
-		i := slices.IndexFunc(unused, func(helper string) bool { return strings.Contains(text, helperName.FindStringSubmatch(helper)[1]+"(") })
-		if i < 0 {
-			return text + checksumLine(text)
-		}
-		text += "\n" + unused[i] + "\n"
-		unused = slices.Delete(unused, i, i+1)
-	}
-}
-
-// allHelpers gives the helpers with the words by which a verification knows a failure, a success and a denial.
-func allHelpers() []string {
-	inScript := strings.NewReplacer(`\pL`, `\\p{L}`, `\`, `\\`).Replace
-	filled := strings.NewReplacer(
-		"FAILURE_WORDS", fact.FailureWords, "SUCCESS_WORDS", fact.SuccessWords,
-		"DENIED_BEFORE", inScript(fact.DeniedBefore), "DENIED_AFTER", inScript(fact.DeniedAfter),
-	).Replace(checkHelpers)
-	return strings.Split(strings.TrimSpace(helpers+"\n"+filled), "\n\n")
-}
-
-func checksumLine(text string) string {
-	return fmt.Sprintf("\n// `peruse export` keeps this file if it no longer has the checksum %08x.\n", crc32.ChecksumIEEE([]byte(text)))
-}
-
-// IsUnedited reports whether a file's text is as a Spec gave it, so that nothing is lost with it.
-func IsUnedited(file string) bool {
-	text := file[:max(0, len(file)-len(checksumLine("")))]
-	return file == text+checksumLine(text)
+	s.titles[t.title], s.tests = true, append(s.tests, t)
 }
 
 // test is the body of one test.
@@ -153,9 +103,10 @@ func (t *test) comment(format string, args ...any) {
 	t.line("// %s", inert.Line(fmt.Sprintf(format, args...)))
 }
 
-// setUp answers dialogs and holds writes as the run did.
-func (t *test) setUp(held []string, writes bool) {
-	t.line("const seen = watch(page, { confirms: %t });", writes)
+// setUp answers dialogs, signs in and holds writes as the run did.
+func (s *Spec) setUp(t *test, held []string, writes bool) {
+	t.line("const seen = await watch(page, { confirms: %t });", writes)
+	s.signIn(t)
 	held = slices.DeleteFunc(slices.Clone(held), func(write string) bool { return strings.HasPrefix(write, guard.SocketMethod+" ") })
 	if len(held) > 0 {
 		t.line("await hold(page, %s);", literal(held))
@@ -167,9 +118,12 @@ func (t *test) String() string {
 	if t.unfinished {
 		call = "test.fixme"
 	}
-	text := fmt.Sprintf("%s(%s, async ({ page }) => {\n  %s\n});\n", call, quote(t.title), strings.Join(t.lines, "\n  "))
-	d, usual := t.device, page.Size{Width: 1280, Height: 800}
-	size := cmp.Or(d.Viewport, usual)
+	return fmt.Sprintf("%s(%s, async ({ page }) => {\n  %s\n});\n", call, quote(t.title), strings.Join(t.lines, "\n  "))
+}
+
+// options are those of test.use for the test's browser.
+func (d Device) options() string {
+	size := cmp.Or(d.Viewport, page.Size{Width: 1280, Height: 800})
 	options := fmt.Sprintf("viewport: { width: %d, height: %d }", size.Width, size.Height)
 	if d.Input == page.Touch {
 		options += ", hasTouch: true, isMobile: true"
@@ -180,8 +134,7 @@ func (t *test) String() string {
 	if d.TimeZone != "" {
 		options += ", timezoneId: " + quote(d.TimeZone)
 	}
-	return fmt.Sprintf("test.describe(() => {\n  test.use({ %s });\n  %s\n});\n",
-		options, strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  "))
+	return "test.use({ " + options + loginOptions(d.Login) + " });\n"
 }
 
 // quote is text as a JavaScript string.

@@ -28,8 +28,7 @@ func specWith(text string, kind journal.SymptomKind) string {
 	})
 	spec := playwright.Spec{Origin: "http://localhost:3000"}
 	spec.AddFinding(finding, playwright.Device{Emulation: page.Emulation{Locale: text}}, []string{text})
-	body, _, _ := strings.Cut(spec.String(), "\n/** Collects")
-	return body
+	return spec.Files()[0].Text
 }
 
 func TestAPagesTextNeverBecomesCode(t *testing.T) {
@@ -109,7 +108,7 @@ func TestEachCheckIsAnAssertionOrElseThrows(t *testing.T) {
 	for _, check := range []string{
 		`expect "$3" in "sum"`, `expect no "A" in row "B"`, `expect "A" before "B"`, `expect at least 2 items`, `expect "Sum" falls by 2`,
 		`expect url "/a"`, `expect title "A"`, `expect no button "A"`, `expect button "A" is disabled`, `expect field "A" holds "B"`,
-		`expect no dialog`, `expect error`, `expect success message`, `expect download ".csv"`, `expect request POST "/a" answered 201`,
+		`expect column "A" in ascending order`, `expect column "A" adds up to "B"`, `expect no dialog`, `expect error`, `expect success message`, `expect download ".csv"`, `expect request POST "/a" answered 201`,
 	} {
 		if spec := verified(check); !strings.Contains(spec, ", "+strconv.Quote(check)+").") || strings.Contains(spec, "write an assertion") {
 			t.Errorf("%s is not asserted", check)
@@ -118,6 +117,22 @@ func TestEachCheckIsAnAssertionOrElseThrows(t *testing.T) {
 	for _, check := range []string{"expect it to look nice", `expect "` + redact.Mark + `1"`} {
 		if !strings.Contains(verified(check), `throw new Error("write an assertion for: expect `) {
 			t.Errorf("a test passes without %s", check)
+		}
+	}
+}
+
+func TestHelpersAreImportedFromFilesThatAllTestsShare(t *testing.T) {
+	finding := journal.Finding{ID: "id", Title: "enter(", Symptom: &journal.Symptom{Kind: journal.Throws}}
+	finding.SetActions([]page.Action{{Kind: page.Navigate, Text: "/"}, {Kind: page.Wait}})
+	spec := playwright.Spec{FileName: "a.spec.js"}
+	spec.AddFinding(finding, playwright.Device{}, nil)
+	files := spec.Files()
+	if len(files) != 2 || !strings.Contains(files[0].Text, `import { like, watch } from "./`+files[1].Name) || strings.Contains(files[0].Text, "function") {
+		t.Fatalf("%d files, the first:\n%s", len(files), files[0].Text)
+	}
+	for _, file := range files {
+		if strings.Contains(file.Text, "waitForTimeout") || !playwright.IsUnedited(file.Text) {
+			t.Errorf("%s waits for a time, or has no checksum", file.Name)
 		}
 	}
 }

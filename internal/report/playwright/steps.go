@@ -12,11 +12,13 @@ import (
 	"github.com/peruse/peruse/page"
 )
 
+const settle = "page = await seen.settled(page);"
+
 // act writes the lines that do an action.
 func (t *test) act(action page.Action) {
 	if action.IsTour() {
 		if action.Text == page.Through {
-			t.line("await scrollUntil(page, () => false);")
+			t.line("await scrollUntil(page, seen, () => false);")
 		}
 		return
 	}
@@ -35,6 +37,9 @@ func (t *test) act(action page.Action) {
 	case page.Hover, page.Check, page.Uncheck:
 		t.line("await %s.%s();", on, action.Kind)
 	case page.Type:
+		if handle := action.On.Handle; handle != nil && handle.Segments != "" {
+			action.Text = page.DateAs(action.Text, handle.Segments)
+		}
 		t.line("await enter(%s, %s);", on, typed(action.Text))
 	case page.Select:
 		t.line("await choose(%s, %s);", on, quote(action.Text))
@@ -96,10 +101,11 @@ func (t *test) act(action page.Action) {
 	case page.SwitchTab:
 		t.line("page = page.context().pages()[Number(%s) - 1];", quote(action.Text))
 	case page.Wait:
-		t.line("await page.waitForTimeout(5000); // the longest timer that peruse runs out")
+		t.line("page = await seen.settled(page, { timers: 5000 });") // the longest that peruse runs out
+		return
 	}
 	if action.Kind != page.Type && action.Kind != page.SwitchTab {
-		t.line("page = await seen.settled(page);")
+		t.line(settle)
 	}
 }
 
@@ -172,13 +178,23 @@ func (t *test) locate(target page.Target) string {
 	if handle.Among > 1 {
 		nth = fmt.Sprintf(".nth(%d)", handle.Index)
 	}
+	name := quote(cmp.Or(handle.Name, l.Name))
 	switch {
-	case target.Row != "" && handle.ByRole:
-		return fmt.Sprintf("(await inRow(%s.getByRole(%s, { name: words(%s) }), %s))", root, quote(l.Role), quote(l.Name), typed(target.Row))
-	case handle.ByRole && handle.Decorated:
-		return fmt.Sprintf("%s.getByRole(%s, { name: words(%s) })%s", root, quote(l.Role), quote(l.Name), nth)
+	case handle.Leads:
+		name = "startingWith(" + name + ")"
+	case handle.Decorated || target.Row != "":
+		name = "words(" + name + ")"
+	default:
+		name += ", exact: true"
+	}
+	byRole := fmt.Sprintf("%s.getByRole(%s, { name: %s })", root, quote(cmp.Or(handle.Role, l.Role)), name)
+	switch {
+	case handle.ByRole && handle.Role == "group": // of a field's parts
+		return byRole + nth + `.locator("[role=spinbutton], input").first()`
+	case handle.ByRole && target.Row != "":
+		return fmt.Sprintf("(await inRow(%s, %s))", byRole, typed(target.Row))
 	case handle.ByRole:
-		return fmt.Sprintf("%s.getByRole(%s, { name: %s, exact: true })%s", root, quote(l.Role), quote(l.Name), nth)
+		return byRole + nth
 	case handle.Selector != "":
 		t.comment("%s has no accessible role and name to find it by.", l)
 		return fmt.Sprintf("%s.locator(%s)", root, quote(handle.Selector))

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/peruse/peruse/internal/redact"
 	"github.com/peruse/peruse/internal/verify/fact"
@@ -21,9 +22,10 @@ type verification struct {
 	// typed and pressed are what the steps put on the page themselves, which proves nothing.
 	typed, pressed []string
 	lastTyped      string
-	// waitMS is how long the run has waited, and toured whether it has scrolled through the page, since the last line.
-	waitMS int64
-	toured bool
+	// waited and toured say whether the run has waited, or scrolled through the page, since the last line.
+	waited, toured bool
+	// pause is how much of that waiting the instructions asked for.
+	pause time.Duration
 	// begun is set while the actions before a group of checks are being written.
 	begun bool
 }
@@ -45,6 +47,9 @@ func (t *test) verify(checks []journal.Check, steps []journal.Step) {
 		v.expect(checks[:due])
 		checks = checks[due:]
 	}
+	if v.waited { // for a timer that may still raise one
+		t.act(page.Action{Kind: page.Wait})
+	}
 	t.line(`expect(faultsOf(page, seen, %s), "exceptions and server errors").toEqual([]);`, literal(toleratedIn(steps)))
 }
 
@@ -60,7 +65,8 @@ func toleratedIn(steps []journal.Step) []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(faults)))
+	slices.Sort(faults)
+	return slices.Compact(faults)
 }
 
 func (v *verification) step(step journal.Step, isFirst bool) {
@@ -70,14 +76,19 @@ func (v *verification) step(step journal.Step, isFirst bool) {
 		v.toured = true
 		return
 	case action.Kind == page.Wait:
-		v.waitMS += max(1, step.TookMS)
+		if v.waited = true; step.Thought == script.Pausing {
+			v.pause += time.Duration(step.TookMS) * time.Millisecond
+		}
 		return
 	case !isFirst:
-		v.catchUp()
+		// Time that a server needs before the next step shows nowhere on the page.
+		if pause := v.catchUp(); pause >= time.Second {
+			v.line("await page.waitForTimeout(%d); // the instructions ask for this", pause.Round(time.Second).Milliseconds())
+		}
 	}
 	if on := action.On; v.toured && on.Locator != nil {
 		on.Row = ""
-		v.line("await scrollUntil(page, () => %s.isVisible());", v.locate(on))
+		v.line("await scrollUntil(page, seen, () => %s.isVisible());", v.locate(on))
 	}
 	v.toured = false
 	v.act(action)
@@ -91,17 +102,17 @@ func (v *verification) step(step journal.Step, isFirst bool) {
 	}
 }
 
-// catchUp writes what must come before the next action or check.
-func (v *verification) catchUp() {
+// catchUp writes what must come before the next action or check, and gives the pause that was asked for there.
+func (v *verification) catchUp() (pause time.Duration) {
 	if !v.begun {
 		v.begun = true
 		v.line("await app.begin(page);")
 	}
-	const longestTimerMS = 5000 // which the run may have run out early
-	if v.waitMS > 0 {
-		v.line("await page.waitForTimeout(%d);", max(longestTimerMS, v.waitMS))
+	if v.waited {
+		v.act(page.Action{Kind: page.Wait})
 	}
-	v.waitMS = 0
+	pause, v.pause, v.waited = v.pause, 0, false
+	return pause
 }
 
 // expect writes checks that must hold at one moment.
@@ -109,7 +120,11 @@ func (v *verification) expect(checks []journal.Check) {
 	if len(checks) == 0 {
 		return
 	}
-	v.catchUp()
+	const usualPatience = 10 * time.Second
+	patience := ""
+	if pause := v.catchUp(); pause >= time.Second {
+		patience = fmt.Sprintf(", { timeout: %d }", (usualPatience + pause).Round(time.Second).Milliseconds())
+	}
 	var all, absences []string
 	for _, check := range checks {
 		step, ok := script.Line(check.Text)
@@ -125,11 +140,11 @@ func (v *verification) expect(checks []journal.Check) {
 	}
 	function := func(lines []string) string { return "(view) => {\n    " + strings.Join(lines, "\n    ") + "\n  }" }
 	if v.toured && len(absences) < len(all) {
-		v.line("await scrollUntil(page, () => app.holds(page, %s));", function(all))
+		v.line("await scrollUntil(page, seen, () => app.holds(page, %s));", function(all))
 	}
-	v.line("await app.check(page, %s);", function(all))
+	v.line("await app.check(page, %s%s);", function(all), patience)
 	if v.toured && len(absences) > 0 {
-		v.line("await scrollUntil(page, () => app.check(page, %s));", function(absences))
+		v.line("await scrollUntil(page, seen, () => app.check(page, %s));", function(absences))
 	}
 	v.begun, v.toured, v.pressed = false, false, nil
 }
@@ -170,6 +185,10 @@ func (v *verification) assertions(check script.Check, label string) (lines []str
 		assert(count, "%s(%s)", matcher, cmp.Or(strings.TrimLeft(check.Number, "0"), "0"))
 	case script.Change:
 		assert(map[string]string{"falls": "-"}[check.Relation]+"riseIn("+in+", "+first+")", "%s", movement(check))
+	case script.Sorted:
+		assert("disorderIn(view, "+first+", "+quote(check.Relation)+")", "toEqual([])")
+	case script.Sum:
+		assert("gapIn(view, "+strings.Trim(listOf(check.Texts), "[]")+")", "toBeLessThan(0.025)") // cents may be rounded
 	case script.URL:
 		partly := check.Relation != "" || !script.IsAddress(check.Texts[0])
 		assert(fmt.Sprintf("addressFits(view.url, %s, %t)", first, partly), "toBe(%t)", !check.Not)
