@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -30,12 +31,14 @@ type SuiteFile struct{ Name, Instructions, Script string }
 type suite struct {
 	options Options
 	files   []SuiteFile
-	start   journal.Start
-	address *url.URL
-	dir     string
-	browser *browser.Browser
-	pace    *guard.Guard
-	door    door
+	// saysItWrites is as in verify.Planner, for each file.
+	saysItWrites []bool
+	start        journal.Start
+	address      *url.URL
+	dir          string
+	browser      *browser.Browser
+	pace         *guard.Guard
+	door         door
 
 	recording sync.Mutex
 	journal   *journal.Writer
@@ -102,10 +105,10 @@ func (s *suite) prepare() (err error) {
 	var unclear verify.UnclearError
 	var names []string
 	for _, file := range s.files {
-		_, err := verify.New(verify.Options{Instructions: o.redactor.Known(file.Instructions), Script: file.Script,
+		read, err := verify.New(verify.Options{Instructions: o.redactor.Known(file.Instructions), Script: file.Script,
 			Secrets: slices.Collect(maps.Keys(o.Secrets)), Model: o.Model}, nil)
 		unclear.Include(file.Name, err)
-		names = append(names, file.Name)
+		names, s.saysItWrites = append(names, file.Name), append(s.saysItWrites, err == nil && read.SaysItWrites())
 	}
 	if len(unclear.Problems) > 0 {
 		return &unclear
@@ -149,6 +152,7 @@ func (s *suite) dirOf(file int) string { return filepath.Join(s.dir, s.start.Mem
 func (s *suite) decide(a attempt, remark string) error {
 	verdict := a.run.Verdict
 	check := journal.Check{N: a.file + 1, Text: s.files[a.file].Name, Outcome: verdict.Outcome, Evidence: journal.Sentences(verdict.Reason, remark)}
+	check.Evidence = strings.ReplaceAll(check.Evidence, "`", "") // evidence is shown as plain text
 	if verdict.Saved {
 		check.Evidence = journal.Sentences(check.Evidence, verdict.ScriptNote())
 	}

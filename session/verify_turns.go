@@ -19,16 +19,16 @@ type attempt struct {
 	file int
 	// run has no Verdict if the file could not be run.
 	run journal.Run
-	// wasStopped is set if the guard held a write or refused a step.
-	wasStopped bool
-	neighbour  verify.Neighbour
+	// mayWrite is set if its words say so, or the guard held a write or refused a step.
+	mayWrite  bool
+	neighbour verify.Neighbour
 }
 
 func (a attempt) passed() bool {
 	return a.run.Verdict != nil && a.run.Verdict.Outcome == journal.OutcomePassed
 }
 
-// verifyAll does not guess which files write. It tries them all together with their writes held, so that none can
+// verifyAll takes no file's word that it only reads. It tries those together with their writes held, so that none can
 // disturb another, and believes only a pass for which nothing was held. The others are then run alone.
 func (s *suite) verifyAll(ctx context.Context) error {
 	if err := s.reset(ctx); err != nil {
@@ -38,9 +38,12 @@ func (s *suite) verifyAll(ctx context.Context) error {
 	together, sharing := errgroup.WithContext(ctx)
 	together.SetLimit(s.workers())
 	for i := range s.files {
+		if trials[i] = (attempt{file: i, mayWrite: s.saysItWrites[i]}); trials[i].mayWrite {
+			continue
+		}
 		together.Go(func() error {
 			trials[i], _ = s.attempt(sharing, i, holding, nil) // an error that lasts comes again when it runs alone
-			if trials[i].passed() && !trials[i].wasStopped {
+			if trials[i].passed() && !trials[i].mayWrite {
 				return s.decide(trials[i], "")
 			}
 			return nil
@@ -50,8 +53,8 @@ func (s *suite) verifyAll(ctx context.Context) error {
 		return err
 	}
 	// Those that may only read come first, while the data is as it was.
-	readers := slices.DeleteFunc(slices.Clone(trials), func(a attempt) bool { return a.wasStopped || a.passed() })
-	return s.verifyAlone(ctx, append(readers, slices.DeleteFunc(trials, func(a attempt) bool { return !a.wasStopped })...))
+	readers := slices.DeleteFunc(slices.Clone(trials), func(a attempt) bool { return a.mayWrite || a.passed() })
+	return s.verifyAlone(ctx, append(readers, slices.DeleteFunc(trials, func(a attempt) bool { return !a.mayWrite })...))
 }
 
 func holding(o *Options) {
@@ -59,19 +62,24 @@ func holding(o *Options) {
 }
 
 func (s *suite) verifyAlone(ctx context.Context, trials []attempt) error {
+	// A GET that nothing marks as a write may yet have been one.
+	if len(trials) > 0 && slices.Contains(s.saysItWrites, false) {
+		if err := s.reset(ctx); err != nil {
+			return err
+		}
+	}
 	var neighbours []verify.Neighbour
 	for _, trial := range trials {
 		alone, err := s.attempt(ctx, trial.file, func(*Options) {}, neighbours)
 		remark := ""
-		if first := trial.run.Verdict; alone.passed() && !trial.wasStopped && first != nil {
+		if first := trial.run.Verdict; alone.passed() && !trial.mayWrite && first != nil {
 			remark = "It passed only at the second attempt, alone. The first gave: " + first.Reason
 		}
 		if err == nil {
 			err = s.decide(alone, remark)
 		}
-		// One that has sent nothing may still have followed a link that the guard takes for an order.
-		if isNew := func(route string) bool { return !slices.Contains(trial.run.SentWrites.Items(), route) }; !s.options.Confined &&
-			trial.wasStopped || slices.ContainsFunc(alone.run.SentWrites.Items(), isNew) {
+		isNew := func(route string) bool { return !slices.Contains(trial.run.SentWrites.Items(), route) }
+		if trial.mayWrite || slices.ContainsFunc(alone.run.SentWrites.Items(), isNew) {
 			if err = cmp.Or(err, s.reset(ctx)); s.options.Reset == nil {
 				neighbours = append(neighbours, alone.neighbour)
 			}
@@ -97,7 +105,7 @@ func (s *suite) attempt(ctx context.Context, file int, restrict func(*Options), 
 	own.membership = &membership{browser: s.browser, pace: s.pace, dir: s.dirOf(file)}
 	own.OnRecord = func(record journal.Record) {
 		a.run.Add(record)
-		a.wasStopped = a.run.HeldWrites.Len() > 0 || a.wasStopped || record.Step != nil && record.Step.Failed && !record.Step.Action.IsTour()
+		a.mayWrite = a.run.HeldWrites.Len() > 0 || a.mayWrite || record.Step != nil && record.Step.Failed && !record.Step.Action.IsTour()
 	}
 	if err := cmp.Or(ctx.Err(), os.RemoveAll(s.dirOf(file))); err != nil {
 		return a, err

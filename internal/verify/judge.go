@@ -201,7 +201,7 @@ func (h hearing) objection(i int) string {
 		return `that was so before the action too, so it does not show that the action worked; ` +
 			`start from fresh data, expect something that changes, or say "still"`
 	case h.leftBy(i) != "":
-		return fmt.Sprintf("%s has entered that too, and may have left it there; use other values, or add --reset-command", h.leftBy(i))
+		return fmt.Sprintf("the file %s has entered that too, and may have left it there; use other values, or add --reset-command", h.leftBy(i))
 	case h.readings[i].Absence && !h.isRightPage(i):
 		return "the app has moved to another page, where that may always be so; also expect something that the page does show"
 	}

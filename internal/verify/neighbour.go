@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/peruse/peruse/internal/verify/fact"
+	"github.com/peruse/peruse/internal/verify/script"
 	"github.com/peruse/peruse/page"
 )
 
@@ -13,6 +14,23 @@ type Neighbour struct {
 	Name string
 	// Entered are the values that it has typed or chosen.
 	Entered []string
+}
+
+// changing are the words of a step that may change the app's data by a GET, which no guard can tell from a read.
+const changing = "add create post delete remove save update submit send buy pay checkout complete mark toggle like vote approve"
+
+// SaysItWrites reports whether a step names a control, or a task, that changes data.
+func (p *Planner) SaysItWrites() bool {
+	return slices.ContainsFunc(p.given.Steps(), func(step script.Step) bool {
+		switch action := step.Action; {
+		case action == nil:
+			return step.Intent == script.ToDo && inFamily(changing, stemsOf(step.Words)...)
+		case action.Kind == page.Navigate:
+			return inFamily(changing, stemsOf(action.Text)...)
+		default:
+			return action.Kind == page.Click && inFamily(changing, stemsOf(action.On.Name)...)
+		}
+	})
 }
 
 // Follow says, before the first turn, who has changed the app's data since it was reset.
@@ -35,7 +53,7 @@ func (p *Planner) neighboursDoubt() string {
 	if len(earlier) == 0 {
 		return ""
 	}
-	who := earlier[0].Name
+	who := "the file " + earlier[0].Name
 	if len(earlier) > 1 {
 		who += fmt.Sprintf(" and %d more", len(earlier)-1)
 	}

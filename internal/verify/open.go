@@ -2,30 +2,31 @@ package verify
 
 import (
 	"context"
+	"slices"
 
 	"github.com/peruse/peruse/internal/verify/fact"
 	"github.com/peruse/peruse/internal/verify/script"
 	"github.com/peruse/peruse/page"
+	"github.com/peruse/peruse/session/check"
 )
 
-// open does `Open the customer "Acme"`, by way of the link "Customers" if the page does not show Acme.
+// open does `Open the customer "Acme"`. On a page about something else, Acme may be the customer of an order,
+// so it first takes any link to "Customers".
 func (p *Planner) open(ctx context.Context, step script.Step, sentence string) error {
 	wanted := *step.Action
-	var match fact.Match
-	shows := func() bool {
-		match = p.scene.Opener(wanted.On.Name)
-		return len(match.Controls) > 0
-	}
-	// The way to the list is taken at once, since waiting here would only cost time.
-	if ways := p.waysToList(wanted.Text); !shows() && len(ways) == 1 {
+	if ways := p.waysToList(wanted.Text); len(ways) == 1 && !p.scene.IsAbout(wanted.Text) {
 		if err := p.press(ctx, ways[0], sentence); err != nil {
 			return err
 		}
 	}
-	if err := p.seek(ctx, wanted.On.String(), shows); err != nil {
-		return err
-	}
+	var match fact.Match
+	err := p.seek(ctx, wanted.On.String(), func() bool {
+		match = p.scene.Opener(wanted.Text, wanted.On.Name)
+		return len(match.Controls) > 0
+	})
 	switch problem := match.Problem(wanted.On); {
+	case err != nil:
+		return err
 	case problem == "":
 		return p.press(ctx, match.Controls[0], sentence)
 	case p.options.Model != nil && len(match.Controls) == 0 && p.trouble.fault == "":
@@ -35,11 +36,12 @@ func (p *Planner) open(ctx context.Context, step script.Step, sentence string) e
 	}
 }
 
-// waysToList are the links, to another page than this, that are named after all the records of a kind.
+// waysToList are the links and menu items that are named after all the records of a kind.
 func (p *Planner) waysToList(kind string) []page.Control {
-	plurals := []string{kind + "s", kind + "es", kind[:len(kind)-1] + "ies"}
-	for _, plural := range plurals {
-		match := p.scene.Find(script.Target{Name: plural}, func(c page.Control) bool { return c.Role == "link" && c.Href != p.scene.Page.URL })
+	for _, plural := range check.Plurals(kind) {
+		match := p.scene.Find(script.Target{Name: plural}, func(c page.Control) bool {
+			return slices.Contains([]string{"link", "menuitem", "tab"}, c.Role)
+		})
 		if len(match.Controls) > 0 && !match.Partly {
 			return match.Controls
 		}

@@ -229,10 +229,11 @@ func (p *Planner) pause(ctx context.Context, step script.Step) error {
 	p.keep(step)
 	seconds, _ := strconv.Atoi(step.Action.Text) // none is one wait
 	until := time.Now().Add(time.Duration(seconds) * time.Second)
-	if err := p.wait(ctx, "a moment"); err != nil {
+	what := strings.TrimPrefix(script.Pausing, "waiting for ")
+	if err := p.wait(ctx, what); err != nil {
 		return err
 	}
-	return p.await(ctx, "a moment", time.Until(until), func() bool { return false })
+	return p.await(ctx, what, time.Until(until), func() bool { return false })
 }
 
 // transcribe words an action for a script. It reports false for one that could not be done again from those words.

@@ -21,11 +21,12 @@ func notebook(t *testing.T) (url string, reset func(context.Context) error) {
 	site.Handle("/", func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
-		if r.Method == http.MethodPost {
+		if r.FormValue("note") != "" {
 			notes += "<li>" + r.FormValue("note")
 		}
 		w.Header().Set("Content-Type", "text/html")
-		_, _ = fmt.Fprintf(w, `<h1>Notes</h1><ul>%s</ul><form method=post><input name=note aria-label=Note><button>Add</button></form>`, notes)
+		_, _ = fmt.Fprintf(w, `<h1>Notes</h1><ul>%s</ul><form method=post><input name=note aria-label=Note><button>Add</button></form>
+			<a href="/?note=Milk">Add the usual</a>`, notes)
 	})
 	return site.URL, func(context.Context) error {
 		mu.Lock()
@@ -38,8 +39,8 @@ func notebook(t *testing.T) (url string, reset func(context.Context) error) {
 func TestNoFileOfASuiteIsJudgedOnAnothersData(t *testing.T) {
 	t.Parallel()
 	files := []session.SuiteFile{
-		{Name: "milk", Instructions: `Type "Milk" into "Note". Click "Add". Expect 2 items.`},
-		{Name: "rice", Instructions: `Type "Rice" into "Note". Click "Add". Expect 2 items.`},
+		{Name: "milk", Instructions: `Click "Add the usual". Expect 2 items.`},
+		{Name: "rice", Instructions: `Type "Rice" into "Note". Press Enter. Expect 2 items.`},
 		{Name: "reads", Instructions: `Expect 1 item.`},
 		{Name: "wrong", Instructions: `Expect "Milk".`},
 	}

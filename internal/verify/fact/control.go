@@ -128,6 +128,8 @@ func (s *Scene) findIn(regions []region, target script.Target, suits func(page.C
 			break
 		}
 	}
+	// Where no table has the column to sort by, a control of that name may as well be a filter.
+	match.Partly = match.Partly || target.Role == script.ColumnHeader && target.Loose && target.Name != ""
 	if len(match.Controls) == 0 && len(alike) > 0 {
 		match.Alike = cmp.Or(alike[0].Name, alike[0].Row)
 	}
@@ -192,7 +194,7 @@ func (s *Scene) Describe(c page.Control, suits func(page.Control) bool) (script.
 		options = append(options, inRow)
 	}
 	// The one Delete button of today's page is one of many tomorrow.
-	if row := s.RowOf(c); len(row) > 0 && !Has(c.Name, row[0]) && !strings.HasPrefix(c.Container, "navigation") && c.Role != "link" {
+	if row := s.RowOf(c); len(row) > 0 && row[0] != "" && !Has(c.Name, row[0]) && !strings.HasPrefix(c.Container, "navigation") && c.Role != "link" {
 		options[0], options[1] = options[1], options[0]
 	}
 	for _, other := range s.Page.Controls[:c.ID] {

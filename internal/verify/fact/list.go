@@ -3,6 +3,7 @@ package fact
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -54,8 +55,15 @@ func hasControl(controls []page.Control, c page.Control) bool {
 	return slices.ContainsFunc(controls, func(other page.Control) bool { return other.ID == c.ID })
 }
 
+// IsAbout reports whether the page lists records of a kind, by the end of its address or by its main heading.
+func (s *Scene) IsAbout(kind string) bool {
+	headings := s.textOf(all(s.whole(), func(part *page.Part) bool { return part.Level == 1 })...)
+	end := hintWords(path.Base(s.Route()))
+	return Same(end, kind) || slices.ContainsFunc(check.Plurals(kind), func(plural string) bool { return Same(end, plural) || Has(headings, plural) })
+}
+
 // Opener finds what opens a record: the control that bears its name, or else that of its row which a scan takes to open it.
-func (s *Scene) Opener(name string) Match {
+func (s *Scene) Opener(kind, name string) Match {
 	isPressed := func(c page.Control) bool { return fitsRole(c, "link") }
 	named := s.Find(script.Target{Name: name}, isPressed)
 	// "Delete Acme" only holds the name.
@@ -66,8 +74,10 @@ func (s *Scene) Opener(name string) Match {
 	if named.Controls = preferring(named.Controls, s.lists().Opens); len(named.Controls) > 0 {
 		return named
 	}
+	isRow := slices.Contains([]string{"row", "card", "item", "entry"}, kind) || s.IsAbout(kind)
 	inRow := s.Find(script.Target{In: script.Place{Kind: "row", Name: name}}, func(c page.Control) bool {
-		return isPressed(c) && s.lists().Opens(c)
+		// The row of an order has its customer's name too, and opens by its own number.
+		return isPressed(c) && s.lists().Opens(c) && (isRow || !identifier.MatchString(c.Name))
 	})
 	if inRow.Nowhere {
 		return Match{Alike: cmp.Or(named.Alike, inRow.Alike)}

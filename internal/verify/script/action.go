@@ -45,6 +45,7 @@ var actionForms = []struct {
 	{page.Upload, pattern(`(?:upload|attach) an?(?: sample)? (?:file|image|picture)(?: (?:in|into|to|as) (?P<on>.+))?`)},
 	{page.Drag, pattern(`drag (?P<on>.+?) (?:to|onto) (?P<to>.+)`)},
 	{page.Click, pattern(`(?:(?:go|navigate|switch) to|open|visit) (?P<described>.+?)(?: page| screen)?`)},
+	{page.Click, pattern(`(?P<described>save|submit|cancel|continue)(?: it| the form)?`)},
 }
 
 var keyPattern = pattern(keyName)

@@ -17,6 +17,8 @@ var (
 	sentenceEnd = lazyregexp.New(`[.!?。]+ +|。`)
 	dangling    = lazyregexp.New(`(?i)(?:,| (?:the|an?|to|into|and|with|of|that|should|is|not|no|click|press|type|expect))$`)
 	repeated    = pattern(`(.+) (\d{1,2}) times`)
+	// onceMore follows a whole name, since "Try again" is one.
+	onceMore = lazyregexp.New(`(?i)(` + mark + `| (?:` + roleWord + `)) again$`)
 	// pronoun matches an expectation about whatever came before it.
 	pronoun = pattern(`(?:it|this|they|both|so|is)(?: is)?(?: so| true| holds?)?` + shown)
 )
@@ -88,7 +90,7 @@ func Line(line string) (Step, bool) {
 func (l *literals) steps(c clause, earlier []Step) []Step {
 	step := Step{Words: l.restore(c.text), Intent: c.intent}
 	if c.intent == ToDo {
-		order, times := c.text, 1
+		order, times := onceMore.ReplaceAllString(c.text, "$1"), 1
 		if found := repeated.FindStringSubmatch(Digits(order)); found != nil {
 			order = found[1]
 			times, _ = strconv.Atoi(found[2]) // the pattern admits only digits

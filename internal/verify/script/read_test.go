@@ -84,6 +84,7 @@ func TestRead(t *testing.T) {
 		{`The table should be in alphabetical order by Name`, `expect column "Name" in ascending order`},
 		{`The "Price" column is still sorted`, `expect still column "Price" is sorted`},
 		{`Expect the "Price" column header`, `expect "Price" in header`},
+		{`Click on the Price column header again. Click Try again.`, `click columnheader "Price"; click "Try again"`},
 		{`The total adds up`, `expect "total" adds up`},
 		{`The line totals add up to the "Subtotal"`, `expect "Subtotal" adds up`},
 		{`The "Hours" column adds up to 40`, `expect column "Hours" adds up to "40"`},

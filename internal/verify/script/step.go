@@ -56,6 +56,9 @@ const Confirm page.ActionKind = "confirm"
 // Open opens the record that On names. Its Text says of what kind that is, such as "customer".
 const Open page.ActionKind = "open"
 
+// Pausing is the thought of a wait that the instructions ask for, by which an exported test tells it from the others.
+const Pausing = "waiting for a moment"
+
 // ColumnHeader is the Role of whatever sorts a table by a column.
 const ColumnHeader = "columnheader"
 
