@@ -15,7 +15,6 @@ func composeRequirements(p *markdown, run *journal.Run) {
 		return
 	}
 	p.heading(2, "Requirements")
-	p.add(run.Spec.Tally())
 	rows := [][]string{{"", "State", "Requirement", "Evidence"}}
 	for _, r := range run.Spec.WorstFirst() {
 		if r.State != journal.Broken {

@@ -130,6 +130,9 @@ func (r *reader) addProse(paragraph string) {
 
 // addItem takes a fenced block in an item for its steps.
 func (r *reader) addItem(item *ast.ListItem, lead string) {
+	if len(topicsOf(lead)) == 0 && !limiting.MatchString(lead) { // such as "Features:"
+		lead = ""
+	}
 	found := Requirement{lead: lead, heading: r.heading, isOwn: true}
 	var lists []ast.Node
 	for node := item.FirstChild(); node != nil; node = node.NextSibling() {

@@ -101,7 +101,7 @@ func (t Trial) shown(steps []string) journal.Requirement {
 }
 
 func told(failed journal.Check) string {
-	return fmt.Sprintf("`%s` does not hold. %s", failed.Text, failed.Evidence)
+	return fmt.Sprintf("This does not hold: %s. %s", failed.Text, failed.Evidence)
 }
 
 // checkOf reads a check back from the journal's words for it.

@@ -22,7 +22,7 @@ func stepsOf(r Requirement) script.Script {
 	}
 	given := script.Read(r.Text)
 	steps := given.Steps()
-	if !r.isOwn || r.lead != "" && len(topicsOf(r.lead)) > 0 || len(given.Checks()) == 0 ||
+	if !r.isOwn || r.lead != "" || len(given.Checks()) == 0 ||
 		slices.ContainsFunc(steps, func(step script.Step) bool { return step.Check == nil && (step.Action == nil || step.Action.On.Loose) }) {
 		return nil
 	}
