@@ -1,11 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite id="0" package="peruse" name="peruse focus-group" timestamp="2027-01-04T17:01:11" hostname="localhost" tests="18" failures="15" errors="0" skipped="0" time="135.716">
+  <testsuite id="0" package="peruse" name="peruse focus-group" timestamp="2027-01-04T17:09:58" hostname="localhost" tests="18" failures="15" errors="0" skipped="0" time="139.056">
     <properties>
       <property name="url" value="http://127.0.0.1:8642/"></property>
       <property name="status" value="max_steps"></property>
     </properties>
-    <testcase classname="peruse.run" name="the run checked the app" time="135.716"></testcase>
+    <testcase classname="peruse.run" name="the run checked the app" time="139.056"></testcase>
     <testcase classname="peruse.findings.number" name="Total $151.00 leaves out the quantities on the cart page [number-2b4b2fe9]" time="0">
       <failure message="major: Total $151.00 leaves out the quantities on the cart page" type="major">major: Total $151.00 leaves out the quantities on the cart page
 Once the page is open, the page shows &#34;$151.00&#34;.
@@ -80,8 +80,9 @@ Reproduced: 3 of 3 replays in a fresh browser raised it again.
 
 Seen on:
 - http://127.0.0.1:8642/products/wiggle-vase
-- http://127.0.0.1:8642/products/halo-lamp
-- http://127.0.0.1:8642/products/pebble-chair</failure>
+- http://127.0.0.1:8642/products/arch-stool
+- http://127.0.0.1:8642/products/sunrise-clock
+- http://127.0.0.1:8642/products/halo-lamp</failure>
     </testcase>
     <testcase classname="peruse.findings.exception" name="A script crashes as the product page opens: Cannot read properties of null (reading &#39;width&#39;) [exception-a551b677]" time="0">
       <failure message="major: A script crashes as the product page opens: Cannot read properties of null (reading &#39;width&#39;)" type="major">major: A script crashes as the product page opens: Cannot read properties of null (reading &#39;width&#39;)
@@ -100,6 +101,37 @@ Source: static/js/size.js:5
 Evidence:
 Uncaught TypeError: Cannot read properties of null (reading &#39;width&#39;)
     at &lt;anonymous&gt; (http://127.0.0.1:8642/static/js/size.js:5:26)
+
+Reproduced: 3 of 3 replays in a fresh browser raised it again.
+
+Seen on:
+- http://127.0.0.1:8642/products/wiggle-vase</failure>
+    </testcase>
+    <testcase classname="peruse.findings.exception" name="&#34;Check stock&#34; crashes on the product page [exception-e2a76e2c]" time="0">
+      <failure message="major: &#34;Check stock&#34; crashes on the product page" type="major">major: &#34;Check stock&#34; crashes on the product page
+After step 2, a script throws &#34;Cannot read properties of null (reading &#39;map&#39;)&#34; and nothing catches it.
+
+Steps to reproduce:
+1. go to http://127.0.0.1:8642/products/wiggle-vase
+2. click button &#34;Check stock&#34;
+
+Source: static/js/stock.js:14, in checkStock
+  10 |   if (!response?.ok) return setText(&#34;#stock&#34;, &#34;Stock levels are unavailable. Try again in a moment.&#34;);
+  11 |   /** @type {{levels: Level[], incoming: Level[]}} */
+  12 |   const stock = await response.json();
+  13 |   const here = stock.levels.map((level) =&gt; `${level.place}: ${level.count} in stock.`);
+&gt; 14 |   const coming = stock.incoming.map((level) =&gt; `${level.place}: ${level.count} on the way.`);
+  15 |   setText(&#34;#stock&#34;, here.concat(coming).join(&#34; &#34;));
+  16 | }
+
+Evidence:
+Uncaught (in promise) TypeError: Cannot read properties of null (reading &#39;map&#39;)
+    at checkStock (http://127.0.0.1:8642/static/js/stock.js:14:33)
+
+Request: GET /api/stock?product=wiggle-vase
+
+The server answered:
+{&#34;incoming&#34;: null, &#34;levels&#34;: [{&#34;count&#34;: 48, &#34;place&#34;: &#34;Warehouse&#34;}, …]}
 
 Reproduced: 3 of 3 replays in a fresh browser raised it again.
 
@@ -133,37 +165,6 @@ Reproduced: 3 of 3 replays in a fresh browser raised it again.
 Seen on:
 - http://127.0.0.1:8642/orders</failure>
     </testcase>
-    <testcase classname="peruse.findings.exception" name="&#34;Check stock&#34; crashes on the product page [exception-e2a76e2c]" time="0">
-      <failure message="major: &#34;Check stock&#34; crashes on the product page" type="major">major: &#34;Check stock&#34; crashes on the product page
-After step 2, a script throws &#34;Cannot read properties of null (reading &#39;map&#39;)&#34; and nothing catches it.
-
-Steps to reproduce:
-1. go to http://127.0.0.1:8642/products/wiggle-vase
-2. click button &#34;Check stock&#34;
-
-Source: static/js/stock.js:14, in checkStock
-  10 |   if (!response?.ok) return setText(&#34;#stock&#34;, &#34;Stock levels are unavailable. Try again in a moment.&#34;);
-  11 |   /** @type {{levels: Level[], incoming: Level[]}} */
-  12 |   const stock = await response.json();
-  13 |   const here = stock.levels.map((level) =&gt; `${level.place}: ${level.count} in stock.`);
-&gt; 14 |   const coming = stock.incoming.map((level) =&gt; `${level.place}: ${level.count} on the way.`);
-  15 |   setText(&#34;#stock&#34;, here.concat(coming).join(&#34; &#34;));
-  16 | }
-
-Evidence:
-Uncaught (in promise) TypeError: Cannot read properties of null (reading &#39;map&#39;)
-    at checkStock (http://127.0.0.1:8642/static/js/stock.js:14:33)
-
-Request: GET /api/stock?product=wiggle-vase
-
-The server answered:
-{&#34;incoming&#34;: null, &#34;levels&#34;: [{&#34;count&#34;: 48, &#34;place&#34;: &#34;Warehouse&#34;}, …]}
-
-Reproduced: 3 of 3 replays in a fresh browser raised it again.
-
-Seen on:
-- http://127.0.0.1:8642/products/wiggle-vase</failure>
-    </testcase>
     <testcase classname="peruse.findings.http" name="The link &#34;Read the returns policy&#34; on the help page leads nowhere: /policies/returns [http-776c08cc]" time="0">
       <failure message="major: The link &#34;Read the returns policy&#34; on the help page leads nowhere: /policies/returns" type="major">major: The link &#34;Read the returns policy&#34; on the help page leads nowhere: /policies/returns
 After step 2, the server answers GET /policies/returns with status 404.
@@ -196,23 +197,6 @@ Reproduced: 1 of 1 replay in a fresh browser raised it again.
 Seen on:
 - http://127.0.0.1:8642/shop</failure>
     </testcase>
-    <testcase classname="peruse.findings.filter" name="Filtering by &#34;Returned&#34; shows Boston, which is &#34;Delivered&#34; on the orders page [filter-458c0b71]" time="0">
-      <failure message="minor: Filtering by &#34;Returned&#34; shows Boston, which is &#34;Delivered&#34; on the orders page" type="minor">minor: Filtering by &#34;Returned&#34; shows Boston, which is &#34;Delivered&#34; on the orders page
-After step 2, the page shows &#34;Boston&#34;.
-
-Steps to reproduce:
-1. go to http://127.0.0.1:8642/orders
-2. click tab &#34;Returned&#34;
-
-Evidence:
-Expected: only rows with &#34;Returned&#34;.
-Got: #4808 | 2027-01-02 | Boston | Delivered | 2 | $44.00, #4806 | 2027-01-01 | Atlanta | Delivered | 1 | $89.00, #4804 | 2026-12-31 | Austin | Delivered | 3 | $387.00, #4803 | 2026-12-31 | Chicago | Delivered | 1 | $64.00, #4801 | 2026-12-30 | Boston | Delivered | 3 | $144.00
-
-Reproduced: 3 of 3 replays in a fresh browser raised it again.
-
-Seen on:
-- http://127.0.0.1:8642/orders</failure>
-    </testcase>
     <testcase classname="peruse.findings.content" name="The dashboard page shows NaN: &#34;Conversion rate: NaN%&#34; [content-b4486ce6]" time="0">
       <failure message="minor: The dashboard page shows NaN: &#34;Conversion rate: NaN%&#34;" type="minor">minor: The dashboard page shows NaN: &#34;Conversion rate: NaN%&#34;
 Once the page is open, the page shows &#34;NaN&#34;.
@@ -234,6 +218,23 @@ Reproduced: 3 of 3 replays in a fresh browser raised it again.
 
 Seen on:
 - http://127.0.0.1:8642/dashboard</failure>
+    </testcase>
+    <testcase classname="peruse.findings.filter" name="Filtering by &#34;Returned&#34; shows Boston, which is &#34;Delivered&#34; on the orders page [filter-458c0b71]" time="0">
+      <failure message="minor: Filtering by &#34;Returned&#34; shows Boston, which is &#34;Delivered&#34; on the orders page" type="minor">minor: Filtering by &#34;Returned&#34; shows Boston, which is &#34;Delivered&#34; on the orders page
+After step 2, the page shows &#34;Boston&#34;.
+
+Steps to reproduce:
+1. go to http://127.0.0.1:8642/orders
+2. click tab &#34;Returned&#34;
+
+Evidence:
+Expected: only rows with &#34;Returned&#34;.
+Got: #4808 | 2027-01-02 | Boston | Delivered | 2 | $44.00, #4806 | 2027-01-01 | Atlanta | Delivered | 1 | $89.00, #4804 | 2026-12-31 | Austin | Delivered | 3 | $387.00, #4803 | 2026-12-31 | Chicago | Delivered | 1 | $64.00, #4801 | 2026-12-30 | Boston | Delivered | 3 | $144.00
+
+Reproduced: 3 of 3 replays in a fresh browser raised it again.
+
+Seen on:
+- http://127.0.0.1:8642/orders</failure>
     </testcase>
     <testcase classname="peruse.findings.sort" name="Sorting by Price puts $159.00 before $22.00 on the dashboard page [sort-fe8fa04c]" time="0">
       <failure message="minor: Sorting by Price puts $159.00 before $22.00 on the dashboard page" type="minor">minor: Sorting by Price puts $159.00 before $22.00 on the dashboard page
@@ -267,8 +268,9 @@ Reproduced: 3 of 3 replays in a fresh browser raised it again.
 
 Seen on:
 - http://127.0.0.1:8642/shop
-- http://127.0.0.1:8642/products/arch-stool
-- http://127.0.0.1:8642/shop?sort=&amp;q=stool</failure>
+- http://127.0.0.1:8642/shop?sort=&amp;q=stool
+- http://127.0.0.1:8642/shop?sort=&amp;q=
+- http://127.0.0.1:8642/products/arch-stool</failure>
     </testcase>
     <testcase classname="peruse.findings.http" name="The stylesheet print.min.css is missing on the orders page [http-806a6d25]" time="0">
       <failure message="minor: The stylesheet print.min.css is missing on the orders page" type="minor">minor: The stylesheet print.min.css is missing on the orders page
@@ -314,41 +316,40 @@ Seen on:
     <testcase classname="peruse.pages" name="no bug found on /checkout" time="0"></testcase>
     <testcase classname="peruse.pages" name="no bug found on /policies/returns" time="0"></testcase>
     <system-out>Verdict: 15 findings (9 major, 6 minor), all reproduced. One concerns accessibility.
-Covered: 22 pages in 140 steps. Left out: 252 actions untried, 5 controls skipped, 4 writes held.
-Ended: Stopped after 2m15.7s. Of 2 personas, 2 reached the step limit.
+Covered: 23 pages in 140 steps. Left out: 260 actions untried, 5 controls skipped, 4 writes held.
+Ended: Stopped after 2m19.1s. Of 2 personas, 2 reached the step limit.
 The browser has no sandbox, since Chromium has none for root.
 No model is in use, so the explorer works alone.
 
-Untried actions. The run ended with 252 actions still to try. A higher --timeout or --max-steps reaches more.
+Untried actions. The run ended with 260 actions still to try. A higher --timeout or --max-steps reaches more.
 
 
 Not reached. The run knew of these, and did not test them.
-- links and controls (29) on http://127.0.0.1:8642/dashboard: the run ended first
-- links and controls (26) on http://127.0.0.1:8642/orders: the run ended first
-- links and controls (12) on http://127.0.0.1:8642/products/halo-lamp: the run ended first
+- links and controls (28) on http://127.0.0.1:8642/dashboard: the run ended first
+- links and controls (27) on http://127.0.0.1:8642/orders: the run ended first
+- links and controls (11) on http://127.0.0.1:8642/products/halo-lamp: the run ended first
 - links and controls (10) on http://127.0.0.1:8642/account: the run ended first
 - links and controls (8) on http://127.0.0.1:8642/shop: the run ended first
-- links and controls (6) on http://127.0.0.1:8642/products/cone-kettle: the run ended first
-- links and controls (4) on http://127.0.0.1:8642/: the run ended first
-- links and controls (4) on http://127.0.0.1:8642/help: the run ended first
+- links and controls (7) on http://127.0.0.1:8642/help: the run ended first
+- links and controls (5) on http://127.0.0.1:8642/: the run ended first
 - links and controls (4) on http://127.0.0.1:8642/products/wiggle-vase: the run ended first
-- links and controls (4) on http://127.0.0.1:8642/products/stripe-mug: the run ended first
-- links and controls (4) on http://127.0.0.1:8642/products/dome-pendant: the run ended first
-- links and controls (4) on http://127.0.0.1:8642/products/pebble-chair: the run ended first
-- links and controls (4) on http://127.0.0.1:8642/products/sunrise-clock: the run ended first
+- links and controls (4) on http://127.0.0.1:8642/products/cone-kettle: the run ended first
 - links and controls (4) on http://127.0.0.1:8642/products/arch-stool: the run ended first
+- links and controls (4) on http://127.0.0.1:8642/products/sunrise-clock: the run ended first
+- links and controls (4) on http://127.0.0.1:8642/products/stripe-mug: the run ended first
+- links and controls (4) on http://127.0.0.1:8642/products/pebble-chair: the run ended first
+- links and controls (4) on http://127.0.0.1:8642/products/dome-pendant: the run ended first
 - links and controls (3) on http://127.0.0.1:8642/checkout: the run ended first
-- the form with &#34;Quantity&#34; and button &#34;Add to cart&#34; on http://127.0.0.1:8642/products/cone-kettle: its request was held
+- links and controls (3) on http://127.0.0.1:8642/shop?sort=&amp;q=halo: the run ended first
+- links and controls on http://127.0.0.1:8642/shop?sort=&amp;q=: the run ended first
 - the form with &#34;Email address&#34; and button &#34;Save changes&#34; on http://127.0.0.1:8642/account: its request was held
 - the form with &#34;Email address&#34; and button &#34;Subscribe&#34; on http://127.0.0.1:8642/: its request was held
-- templates that axe-core has not checked (6) on http://127.0.0.1:8642/account: its share of the time was used up
+- templates that axe-core has not checked (7) on http://127.0.0.1:8642/account: its share of the time was used up
 - everything on http://127.0.0.1:8642/products/arch-stool: the run ended before the page was opened
-- everything on http://127.0.0.1:8642/products/dome-pendant: the run ended before the page was opened
 - everything on http://127.0.0.1:8642/products/pebble-chair: the run ended before the page was opened
-- everything on http://127.0.0.1:8642/products/stripe-mug: the run ended before the page was opened
 - everything on http://127.0.0.1:8642/products/sunrise-clock: the run ended before the page was opened
-- links and controls (5) on http://127.0.0.1:8642/shop?sort=&amp;q=halo: the run ended first
 - links and controls on http://127.0.0.1:8642/cart: the run ended first
+- the form with &#34;Quantity&#34; and button &#34;Add to cart&#34; on http://127.0.0.1:8642/products/cone-kettle: its request was held
 - the form with &#34;Email address&#34; and button &#34;Send&#34; on http://127.0.0.1:8642/help: its request was held
 
 Skipped controls. These were not operated, in case they do harm.
@@ -359,9 +360,9 @@ Skipped controls. These were not operated, in case they do harm.
 - button &#34;Place order&#34; on http://127.0.0.1:8642/checkout: says &#34;place order&#34;
 
 Held writes. These never reached the server, so what follows from them is untested. With --writes own, peruse makes records of its own, reads them back, and changes and deletes only those. If any data may change, add --allow-writes for the hosts in scope, or allow each:
-- --allow-request &#39;POST /cart&#39;
 - --allow-request &#39;POST /account&#39;
 - --allow-request &#39;POST /newsletter&#39;
+- --allow-request &#39;POST /cart&#39;
 - --allow-request &#39;POST /help&#39;
 
 Errors left out. 1 error came after a request that was held or could not be sent, and may be no more than its result. The journal marks them as induced.</system-out>
