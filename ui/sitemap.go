@@ -131,7 +131,7 @@ type routeRow struct {
 func (r *routeRow) add(page *sitePage) {
 	const mostExamples = 3
 	r.pages, r.tried, r.total, r.steps = r.pages+1, r.tried+page.tried, r.total+page.total, r.steps+page.steps
-	if r.shot.path == "" {
+	if r.path == "" {
 		r.shot = page.shot
 	}
 	if len(r.examples) < mostExamples {

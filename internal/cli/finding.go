@@ -25,34 +25,44 @@ func recheckWith(settings config.Settings) func(context.Context, ui.Recheck, fun
 	}
 }
 
-// recheckSaved serves a replay, with the settings that `replay --live` would have.
+// recheckSaved serves a replay.
 func recheckSaved(ctx context.Context, what ui.Recheck, tell func(journal.Recheck)) error {
-	given := map[string]string{"url": what.Run.URL}
-	if mayNameLogin(what.Run) {
-		given["session-profile"] = what.Run.Login
-	}
-	flags, err := flagsOf(config.Recheck, given)
-	if err != nil {
-		return err
-	}
-	settings, err := config.Load(config.Recheck, flags, os.Environ(), ".")
-	if err == nil {
-		settings, err = withoutConsent(settings, slices.DeleteFunc(settings.Unagreed, config.Request.StartsApp))
-	}
+	settings, err := settingsFor(what.Run)
 	if err != nil {
 		return err
 	}
 	return recheckOne(ctx, settings, what, tell)
 }
 
-// mayNameLogin keeps a run from someone else from choosing a host for the user's password to go to.
-func mayNameLogin(run journal.Start) bool {
+// settingsFor are those that `replay --live` would have, with the run's login. The run may be someone
+// else's, so the user's logins and secrets go only to an app that is known to be the user's.
+func settingsFor(run journal.Start) (config.Settings, error) {
 	app, err := session.ParseURL(run.URL)
 	if err != nil {
-		return false
+		return config.Settings{}, err
 	}
-	settings, _ := config.Load(config.Replay, new(pflag.FlagSet), os.Environ(), ".") // the command has said what is wrong with them
-	return slices.Contains(config.SavedLogins(app), run.Login) || guard.IsLoopback(app) && slices.Contains(settings.DefinedLogins(), run.Login)
+	usual, _ := config.Load(config.Recheck, new(pflag.FlagSet), os.Environ(), ".") // what is wrong with them shows below
+	saved := config.SavedLogins(app)
+	isOwn := guard.IsLoopback(app) || len(saved) > 0 || isSameHost(usual.URL, run.URL)
+	given := map[string]string{"url": run.URL}
+	if isOwn && slices.Contains(append(saved, usual.DefinedLogins()...), run.Login) {
+		given["session-profile"] = run.Login
+	}
+	flags, err := flagsOf(config.Recheck, given)
+	if err != nil {
+		return config.Settings{}, err
+	}
+	settings, err := config.Load(config.Recheck, flags, os.Environ(), ".")
+	if err != nil {
+		return settings, err
+	}
+	if !isOwn {
+		settings.Secrets = nil
+	}
+	if !isOwn || run.Login == "" {
+		settings.Login, settings.Logins, settings.StorageState = nil, nil, ""
+	}
+	return withoutConsent(settings, slices.DeleteFunc(settings.Unagreed, config.Request.StartsApp))
 }
 
 // flagsOf gives the command's flags as if the user had typed these. A blank value says nothing.
@@ -99,10 +109,13 @@ func recheckOne(ctx context.Context, settings config.Settings, what ui.Recheck, 
 func forRecheck(settings config.Settings, what ui.Recheck, output string) config.Settings {
 	run, finding := what.Run, what.Finding
 	own := config.Settings{
-		URL: cmp.Or(withCredentials(settings.URL, run.URL), run.URL), OutputDir: output, Plain: true, Headless: !what.Visible,
+		URL: run.URL, OutputDir: output, Plain: true, Headless: !what.Visible,
 		Browser: settings.Browser, NoSandbox: settings.NoSandbox, Insecure: settings.Insecure, Rate: settings.Rate,
 		AllowHosts: settings.AllowHosts, Login: settings.Login, StorageState: settings.StorageState, Secrets: settings.Secrets,
 		Defined: settings.Defined, Invariants: settings.Invariants, Answers: settings.Answers, NoAxe: settings.NoAxe,
+	}
+	if isSameHost(settings.URL, run.URL) { // as it was typed, with any password or token
+		own.URL = settings.URL
 	}
 	if !what.Visible {
 		own.CDPURLs = settings.CDPURLs
@@ -121,12 +134,8 @@ func forRecheck(settings config.Settings, what ui.Recheck, output string) config
 	return own
 }
 
-// withCredentials gives the address as the user typed it, with any password or token, if it is of the run's app. Else it gives "".
-func withCredentials(typed, recorded string) string {
-	mine, err := session.ParseURL(typed)
-	theirs, otherErr := session.ParseURL(recorded)
-	if err != nil || otherErr != nil || mine.Host != theirs.Host {
-		return ""
-	}
-	return typed
+func isSameHost(address, other string) bool {
+	one, err := session.ParseURL(address)
+	two, otherErr := session.ParseURL(other)
+	return err == nil && otherErr == nil && one.Host == two.Host
 }
