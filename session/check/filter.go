@@ -48,8 +48,8 @@ func judgeFilter(p *Pass, c change) {
 			len(valued) < 3 && !paging.HasMore(c.Before) || len(valued)*10 < len(earlier.Records)*9 {
 			continue
 		}
-		if slices.Equal(rowsOf(list), rowsOf(earlier)) && slices.ContainsFunc(c.before.Lists, c.hasChanged) {
-			continue // it is about that other list
+		if slices.Equal(rowsOf(list), rowsOf(earlier)) && (slices.ContainsFunc(c.before.Lists, c.hasChanged) || c.hasHidden(others)) {
+			continue // it is about that other list, or about cards that were not read as one
 		}
 		// A chip may add its value to those that are chosen, or only scroll to it.
 		isChip := c.Action.Kind == page.Click && c.Operated.Role != "tab" && !c.picksOption()
@@ -81,6 +81,17 @@ func judgeFilter(p *Pass, c change) {
 			p.Uphold(screenOf(p.Page.URL), list.Shape)
 		}
 	}
+}
+
+// hasHidden reports whether several lines that name one of the values have gone from the page. One alone may be a caption.
+func (c change) hasHidden(values []string) bool {
+	isGone, gone := notAmong(strings.Split(c.Page.Text, "\n")), 0
+	for line := range strings.SplitSeq(c.Before.Text, "\n") {
+		if isGone(line) && slices.ContainsFunc(values, func(value string) bool { return strings.Contains(line, withoutCount(value)) }) {
+			gone++
+		}
+	}
+	return gone > 1
 }
 
 // followsAll reports whether no chip of the action's group is chosen yet, as far as the steps before it show.

@@ -223,3 +223,19 @@ func TestTheNextPageMayHaveARowThatOnlyLooksLikeTheLast(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilterMayBeAboutCardsThatAreNoList(t *testing.T) {
+	paid := link(2, "tab", "Paid", "")
+	paid.Checked = true
+	orders := func(cards string) check.Given {
+		given := showing(cards, table("Order|State; a|Paid; b|Sent; c|Sent; d|Sent"))
+		given.Page.Controls = []page.Control{link(1, "tab", "All", ""), paid, link(3, "tab", "Sent", "")}
+		return given
+	}
+	const cards = "Mug is Paid\nPot is Sent\nJar is Sent"
+	for after, want := range map[string]int{"Mug is Paid": 0, cards + "\nShowing Paid": 1} {
+		if got := suspected(t, "filter", orders(cards), clicking(paid, orders(after))); len(got) != want {
+			t.Errorf("%q: %q", after, got)
+		}
+	}
+}

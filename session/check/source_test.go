@@ -128,3 +128,22 @@ func TestAnExceptionHasOneIDOnTheDevServerAndInTheBundle(t *testing.T) {
 		}
 	}
 }
+
+func TestReadingAPagesMarkupAsksTheServerForNothing(t *testing.T) {
+	t.Parallel()
+	const markup = "<p>Kept</p>"
+	v := visit(t, sitetest.Pages{"/": markup})
+	v.site.Handle("/fresh", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		serve(http.StatusOK, "text/html", markup)(w, r)
+	})
+	for _, path := range []string{"/", "/fresh"} {
+		v.open(path)
+		if got, err := v.tab.Reader.Markup(t.Context()); !strings.Contains(got, markup) && (path == "/" || err == nil) {
+			t.Errorf("%s: %q (%v)", path, got, err)
+		}
+	}
+	if received, events := v.site.Received(), v.tab.Events(); len(received) != 2 || len(events) > 0 {
+		t.Errorf("requests %q, events %v", received, events)
+	}
+}

@@ -57,6 +57,9 @@ func sourceLead(source *journal.Source) Lead {
 		return Lead{}
 	}
 	lead := Lead{Label: "Source", Text: source.String()}
+	if len(source.Code) == 1 && source.Column > 0 { // as in minified code, where a line says little
+		lead.Text += ":" + strconv.Itoa(source.Column)
+	}
 	if source.Function != "" {
 		lead.Text += ", in " + source.Function
 	}
