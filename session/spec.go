@@ -118,7 +118,7 @@ func (s *Session) takeStepsAndCheck(ctx context.Context) (journal.End, error) {
 	end, err := s.takeSteps(exploring)
 	if err != nil && errors.Is(context.Cause(exploring), errTimeUp) {
 		end, err = journal.End{Status: journal.Timeout,
-			Message: fmt.Sprintf("The exploring ended after %s, to leave time for the requirements.", share.Round(time.Second))}, nil
+			Message: fmt.Sprintf("The exploring ended after %s, which is its share of a run with a spec.", share.Round(time.Second))}, nil
 	}
 	if !s.recorder.run.Opened() {
 		return end, err
@@ -128,7 +128,7 @@ func (s *Session) takeStepsAndCheck(ctx context.Context) (journal.End, error) {
 	if err = cmp.Or(err, unlisted); err == nil {
 		err = s.checkSpec(ctx, &end)
 	}
-	if ctx.Err() != nil && errors.Is(context.Cause(ctx), errTimeUp) {
+	if unlisted == nil && errors.Is(context.Cause(ctx), errTimeUp) {
 		end, err = journal.End{Status: journal.Timeout, Message: s.limits.timeUp()}, nil
 	}
 	end.Model = cmp.Or(s.spec.checker.Advisor.Spent(), end.Model)
@@ -174,8 +174,11 @@ func (s *Session) finishMap(ctx context.Context) error {
 
 func (s *Session) checkSpec(ctx context.Context, end *journal.End) error {
 	work := &s.spec
-	if err := s.finishMap(ctx); err != nil {
-		return err
+	var unmapped error
+	if work.checker.HasWork(work.document) {
+		unmapped = s.finishMap(ctx)
+	} else {
+		ctx = context.WithoutCancel(ctx) // to say of each requirement why it cannot be tried takes no time
 	}
 	s.recorder.recording.Lock()
 	questions := s.recorder.run.Questions()
@@ -188,7 +191,7 @@ func (s *Session) checkSpec(ctx context.Context, end *journal.End) error {
 	}
 	items := work.document.Items
 	prose, unread := work.checker.FromProse(ctx, work.document)
-	err := s.listRequirements(prose, len(items))
+	err := cmp.Or(s.listRequirements(prose, len(items)), unmapped)
 	if unread > 0 {
 		end.Message = journal.Sentences(end.Message, fmt.Sprintf("No model has read the %s outside the spec's lists.", journal.Count(unread, "sentence")))
 	}

@@ -194,8 +194,6 @@ func (m Map) shows(text string) bool {
 func (m Map) startsFor(step script.Step) Map {
 	return slices.DeleteFunc(m.byWay(), func(screen journal.Sketch) bool {
 		switch {
-		case step.Action != nil && step.Action.Kind == script.Fill:
-			return len(screen.Forms) == 0
 		case step.Action != nil && step.Action.On.In.Kind == "row":
 			return !shows(screen, step.Action.On.In.Name)
 		case step.Action != nil && step.Action.Kind == script.Open:

@@ -23,7 +23,7 @@ type Trial struct {
 
 // confirming matches the name of a button that carries a deed through, and asking one that can be nothing else.
 var (
-	confirming = cue(`delete|remove|save|submit|apply|send|done|add|create`)
+	confirming = cue(`delete|remove|save|submit|apply|send`)
 	asking     = cue(`confirm|yes|ok|sure|continue|next|proceed`)
 )
 
@@ -71,9 +71,8 @@ func (t Trial) failure(a attempt) (failed *journal.Check, why string) {
 		}
 		if doubt == "" {
 			return &check, ""
-		} else if failed == nil {
-			failed, why = &check, doubt
 		}
+		failed, why = &check, doubt
 	}
 	return failed, why
 }

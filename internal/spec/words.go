@@ -30,7 +30,9 @@ var (
 	// lasting matches a claim that something stays as it is.
 	lasting = cue(`still|stays?|remains?|persist\w*|keeps?|kept|surviv\w+|unchanged|cannot|not|never|reject\w*|refus\w+|prevent\w*`)
 	// role matches who is said to be able to do something.
-	role = lazyregexp.New(`(?i)^((?:[\pL-]+ ){1,3}?)(?:can|may|(?:should|must) be able)\b`)
+	role = lazyregexp.New(`(?i)^((?:[\pL-]+ ){1,3}?)(?:can|may|(?:should|must) be able to) (\pL+)`)
+	// ofThings matches the verbs whose subject is no person.
+	ofThings = cue(`be|show|display|list|contain|include|have`)
 )
 
 // topicsOf gives the stems by which a text is about something.
@@ -65,7 +67,8 @@ func claimOf(r Requirement, isSignedIn bool) claim {
 	c := claim{topics: topicsOf(words)}
 	c.spelled, c.rest = script.Literals(strings.ReplaceAll(words, "§", "section")) // which stands for a literal in rest
 	// What a stranger can do, an employer or a customer can.
-	if found := role.FindStringSubmatch(c.rest); found != nil && !isSignedIn && len(topicsOf(found[1])) > 0 && !limiting.MatchString(found[1]) {
+	if found := role.FindStringSubmatch(c.rest); found != nil && !isSignedIn && len(topicsOf(found[1])) > 0 &&
+		!limiting.MatchString(found[1]) && !ofThings.MatchString(found[2]) {
 		c.role, c.rest = found[1], strings.TrimPrefix(c.rest, found[1])
 	}
 	return c

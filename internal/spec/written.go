@@ -41,7 +41,11 @@ func (c Checker) written(r Requirement) (_ attempt, hasSteps bool) {
 		return attempt{}, false
 	}
 	isAtHome := r.Steps == "" && homePage.MatchString(r.Text)
-	starts := c.Map.startsFor(steps[0])
+	opening := steps[0]
+	if len(steps) > 1 && opening.Action != nil && opening.Action.Kind == script.Fill { // which names no control
+		opening = steps[1]
+	}
+	starts := c.Map.startsFor(opening)
 	if screen, isNamed := c.Map.Screen(r.Screen); isNamed {
 		starts = Map{screen}
 	}
