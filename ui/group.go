@@ -80,7 +80,7 @@ func merge(tabs []*tab, now time.Time, before found) snapshot {
 	all.start.MaxSteps, all.last.AtMS = stepLimit, longest.Milliseconds()
 	if all.closed {
 		all.end = new(journal.GroupEnd(results))
-		all.end.AtMS = all.last.AtMS
+		all.end.AtMS, all.paused = all.last.AtMS, false
 	}
 	return all
 }

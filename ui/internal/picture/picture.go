@@ -86,6 +86,10 @@ func Draw(files fs.FS, request Request) (Picture, error) {
 	if request.Room.X-cells.X <= 2 {
 		cells.X = request.Room.X // the stretch shows less than a gap would
 	}
+	const leastRows = 10
+	if isPictured && request.Room.Y < leastRows { // words would only jumble a thumbnail
+		wording.Phrases = nil
+	}
 	if len(wording.Phrases) > 0 { // words gain more by room than they lose by a stretch
 		cells = image.Pt(min(2*cells.X, request.Room.X), min(2*cells.Y, request.Room.Y))
 	}
