@@ -71,16 +71,18 @@ func (s *Scene) Opener(kind, name string) Match {
 		return !named.Partly || page.Compare(c.Name, name) >= page.Starts
 	})
 	// Other records may link to this one, as an order does to its customer.
-	if named.Controls = preferring(named.Controls, s.lists().Opens); len(named.Controls) > 0 {
+	named.Controls = preferring(named.Controls, s.lists().Opens)
+	// A bare item is only a guess at what may take a click.
+	if slices.ContainsFunc(named.Controls, func(c page.Control) bool { return c.Role != page.RoleItem }) {
 		return named
 	}
 	isRow := slices.Contains([]string{"row", "card", "item", "entry"}, kind) || s.IsAbout(kind)
 	inRow := s.Find(script.Target{In: script.Place{Kind: "row", Name: name}}, func(c page.Control) bool {
 		// The row of an order has its customer's name too, and opens by its own number.
-		return isPressed(c) && s.lists().Opens(c) && (isRow || !identifier.MatchString(c.Name))
+		return isPressed(c) && c.Role != page.RoleItem && s.lists().Opens(c) && (isRow || !identifier.MatchString(c.Name))
 	})
-	if inRow.Nowhere {
-		return Match{Alike: cmp.Or(named.Alike, inRow.Alike)}
+	if len(inRow.Controls) == 0 {
+		return Match{Controls: named.Controls, Alike: cmp.Or(named.Alike, inRow.Alike)}
 	}
 	// What shows a record comes before what edits it.
 	inRow.Controls = preferring(inRow.Controls, func(c page.Control) bool { return !Has(c.Name+" "+c.Icon, "edit") && c.Icon != "pencil" })
