@@ -15,11 +15,14 @@ import (
 // film takes the picture of a replay's latest move. That of the move which raises the finding is
 // taken once the checks are done, since they may have waited or scrolled.
 func (r *replayRun) film(ctx context.Context, step check.Step) error {
+	if r.script.PictureName == "" {
+		return nil
+	}
 	take := &r.take
 	moves, raisedAt := len(take.Done), take.Raised[r.script.Sought[0].ID]
 	isLast, hasGap := raisedAt != 0, len(take.Pictures) < moves-1
 	isOver := isLast && (raisedAt < moves || take.Account != nil && take.Account.Screenshot != "")
-	if r.script.PictureName == "" || moves == 0 || hasGap || isOver || len(take.Pictures) == moves && !isLast {
+	if moves == 0 || hasGap || isOver || len(take.Pictures) == moves && !isLast {
 		return nil
 	}
 	if len(take.Pictures) < moves {

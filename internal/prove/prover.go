@@ -257,6 +257,9 @@ func (p *Prover) play(ctx context.Context, q *inquiry, way route, film bool) (ro
 	if film {
 		script.PictureName = q.finding.ID
 	}
+	if film && q.clean { // it may come to nothing, and the earlier pictures then stand
+		script.PictureName += "-clean"
+	}
 	p.mu.Lock()
 	take, shared := p.spare[[2]string{q.finding.ID, key}]
 	delete(p.spare, [2]string{q.finding.ID, key})
