@@ -111,7 +111,7 @@ func (p *Planner) offering(option string, action *page.Action) (script.Target, f
 func (p *Planner) confirms(c page.Control) bool {
 	opener := p.stage.last()
 	return strings.HasPrefix(c.Container, "dialog") &&
-		(inFamily(onward, stemsOf(c.Name)...) || opener != nil && akin(c.Name, opener.control.Name))
+		(inFamily(onward, stemsOf(c.Name)...) || opener != nil && akin(c.Name, opener.control.Name+" "+opener.control.Icon))
 }
 
 // wasConfirmed reports whether the action would answer one of the browser's own dialogs, which is accepted as it opens.
