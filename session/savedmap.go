@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/peruse/peruse/internal/guard"
 	"github.com/peruse/peruse/internal/redact"
@@ -72,8 +71,7 @@ func (s *Session) readMap(name string) (known explore.Map) {
 // mayOpen is false for an address that has lost a secret, too.
 func (s *Session) mayOpen(address string) bool {
 	u, err := url.Parse(address)
-	isWhole := !strings.Contains(address, redact.Mark) && !strings.Contains(address, "{{") && !strings.Contains(address, "%7B%7B")
-	return err == nil && isWhole && s.guard.Forbids(guard.Control{Method: http.MethodGet, URL: u}) == ""
+	return err == nil && !redact.HasMark(address) && s.guard.Forbids(guard.Control{Method: http.MethodGet, URL: u}) == ""
 }
 
 // saveMap leaves the map to the next scan, which without it only takes longer.

@@ -204,6 +204,9 @@ func isAddress(text string) bool {
 
 var escapedBraces = strings.NewReplacer("%7B", "{", "%7D", "}")
 
+// HasMark reports whether a part of an address has been replaced.
+func HasMark(address string) bool { return marks.MatchString(escapedBraces.Replace(address)) }
+
 func (r *Redactor) remember(redacted, address string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

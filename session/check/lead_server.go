@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,6 +77,9 @@ func plainText(body string) string {
 // serverSource has the frame's neighbours if its file is in the working folder, which a page cannot lead out of.
 func serverSource(own source.Frame) *journal.Source {
 	at := frame{function: own.Function, file: own.File, line: own.Line}
+	if here, err := os.Getwd(); err == nil {
+		own.File = strings.TrimPrefix(own.File, here+string(filepath.Separator))
+	}
 	if project, err := os.OpenRoot("."); err == nil {
 		defer func() { _ = project.Close() }() // it was only read
 		if name, lines := source.Locate(project.FS(), own); lines != nil {

@@ -26,6 +26,7 @@ func judgeTotals(p *Pass, c change) {
 	allSums := make([]lineSums, len(c.now.Lists))
 	for i, list := range c.now.Lists {
 		allSums[i] = lineSumsOf(list)
+		judgeFooter(p, list)
 	}
 	for i, list := range c.now.Lists {
 		sums := allSums[i]
@@ -68,6 +69,32 @@ func judgeTotals(p *Pass, c change) {
 				})
 				return
 			}
+		}
+	}
+}
+
+// judgeFooter is for a total below a column that holds no money. That may also be a mean or a count of
+// different things, so it must lack exactly one line, and that must be too large to fit by chance.
+func judgeFooter(p *Pass, list page.List) {
+	const aboveChance = 10
+	if len(list.Footer) != 1 || !slices.ContainsFunc(list.Footer[0], saysTotal.MatchString) ||
+		list.Omitted > 0 || paging.HasMore(p.Page) || canPickFrom(list, p.Page) || hasStates(list) {
+		return
+	}
+	for column, text := range list.Footer[0] {
+		total, _, isAmount := amountOf(text)
+		lines, slack := amountsIn(list, column)
+		if !isAmount || hasCurrency(text) || lines == nil || slices.Contains(lines, total) {
+			continue
+		}
+		sums := lineSums{ways: [][]float64{lines}, slack: slack * float64(len(lines)+1)}
+		if lost := sums.lineLeftOut(total, nil); lost >= 0 && lines[lost] > aboveChance*sums.slack {
+			p.reportList(list, "total of "+list.Columns[column].Name, Report{
+				Title: fmt.Sprintf("The total of %s, %s, leaves out %s", list.Columns[column].Name, text, list.Records[lost].Title), Severity: journal.Major,
+				Evidence: fmt.Sprintf("Expected: %.12g, from %s\nGot: %s", sumOf(lines), listed(rowsOf(list)), text),
+				Symptom:  &journal.Symptom{Kind: journal.Shows, Text: text},
+			})
+			return
 		}
 	}
 }

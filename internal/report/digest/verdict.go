@@ -170,7 +170,7 @@ func Covered(run *journal.Run) string {
 func upheld(run *journal.Run) string {
 	var parts []string
 	for _, kind := range [][2]string{
-		{"sort", "sorted list"}, {"filter", "filter"}, {"paging", "pager"}, {"number", "sum"}, {"link", "row link"},
+		{"sort", "sorted list"}, {"filter", "filter"}, {"paging", "pager"}, {"number", "number"}, {"link", "row link"},
 		{"state", "reload"}, {"write", "form"}, {"failure", "handled failure"}, {"locale", "time-zone test"},
 	} {
 		if n := cmp.Or(run.End, &journal.End{}).Upheld[kind[0]]; n > 0 {

@@ -126,7 +126,7 @@ func pathPattern(address string) string {
 	parts := strings.Split(pathOf(address), "/")
 	for i, part := range parts {
 		parts[i] = regexp.QuoteMeta(part)
-		if strings.HasPrefix(urlshape.Of("/"+part), "/:id") || strings.Contains(part, redact.Mark) || strings.Contains(part, "%7B%7B") {
+		if strings.HasPrefix(urlshape.Of("/"+part), "/:id") || redact.HasMark(part) {
 			parts[i] = "[^/]+"
 		}
 	}
