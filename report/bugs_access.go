@@ -56,7 +56,7 @@ func componentEntry(run *journal.Run, component digest.Component) string {
 	measured, _, _ := strings.Cut(worst.Evidence, "\n")
 	var steps string
 	if len(worst.Steps) > 1 {
-		steps = "Steps: " + inert.Markdown(strings.Join(worst.Steps, "; "))
+		steps = "Steps: " + inert.Markdown(strings.Join(worst.Steps, " → "))
 	}
 	return joined("\n  - ", "- "+inert.Markdown(component.Name)+" on "+where+anchors, inert.Code(measured), steps,
 		joined(" · ", inert.Markdown(digest.Status(worst)), inert.Markdown(worst.Badge()), strings.Join(ids, ", "), link("Screenshot", worst.Screenshot)))

@@ -119,6 +119,7 @@ func (s *Session) takeStepsAndCheck(ctx context.Context) (journal.End, error) {
 	if err != nil && errors.Is(context.Cause(exploring), errTimeUp) {
 		end, err = journal.End{Status: journal.Timeout,
 			Message: fmt.Sprintf("The exploring ended after %s, which is its share of a run with a spec.", share.Round(time.Second))}, nil
+		s.first.acting = page.Action{} // it was cut off, and is not still unanswered
 	}
 	if !s.recorder.run.Opened() {
 		return end, err
@@ -153,8 +154,11 @@ func (s *Session) finishMap(ctx context.Context) error {
 	if s.spec.sketcher == nil {
 		return nil
 	}
-	const most = 15
+	const most, latest = 15, 0.6 // the rest of the time is the requirements'
 	for range most {
+		if s.options.Timeout > 0 && s.limits.isPast(latest) {
+			break
+		}
 		opening, isLeft := s.spec.sketcher.Unopened()
 		if !isLeft || !s.mayOpen(opening.Address) || !s.options.only().Has(opening.Address) {
 			continue
@@ -210,14 +214,14 @@ func (s *Session) checkSpec(ctx context.Context, end *journal.End) error {
 }
 
 // checkRequirements works on several at once, unless one could change the data of another.
-func (s *Session) checkRequirements(ctx context.Context, all []Requirement) error {
+func (s *Session) checkRequirements(whole context.Context, all []Requirement) error {
 	numbers := make(chan int, s.workers())
 	for number := range cap(numbers) {
 		if number == 0 || !s.guard.LetsWrite() {
 			numbers <- number
 		}
 	}
-	checking, ctx := errgroup.WithContext(ctx)
+	checking, ctx := errgroup.WithContext(whole)
 	for i, r := range all {
 		number := <-numbers
 		checking.Go(func() error {
@@ -232,5 +236,8 @@ func (s *Session) checkRequirements(ctx context.Context, all []Requirement) erro
 			return s.recorder.record(journal.Record{Requirement: &found})
 		})
 	}
-	return checking.Wait()
+	if err := checking.Wait(); err != nil {
+		return err
+	}
+	return s.resetForSpec(whole)
 }

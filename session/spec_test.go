@@ -1,9 +1,12 @@
 package session_test
 
 import (
+	"context"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -11,6 +14,28 @@ import (
 	"github.com/peruse/peruse/internal/sitetest"
 	"github.com/peruse/peruse/session"
 )
+
+func TestEachTryOfARequirementThatWritesStartsFromCleanData(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, sitetest.Pages{
+		"/": `<button onclick="fetch('/books', {method: 'POST'}).then(r => this.after(r.ok ? 'Added' : 'Refused'))">Add a book</button>`,
+	})
+	var isTaken atomic.Bool
+	site.Handle("/books", func(w http.ResponseWriter, _ *http.Request) {
+		if isTaken.Swap(true) {
+			w.WriteHeader(http.StatusConflict)
+		}
+	})
+	spec := filepath.Join(t.TempDir(), "README.md")
+	if err := os.WriteFile(spec, []byte("- Click \"Add a book\". Expect \"Refused\".\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	result := run(t, session.Options{Command: session.Scan, URL: site.URL, Spec: spec, AllowRequests: []string{"POST /books"},
+		MaxSteps: 1, Workers: 1, CheckTimeout: time.Millisecond, Reset: func(context.Context) error { isTaken.Store(false); return nil }})
+	if found := result.Requirements[0]; found.State != "broken" || isTaken.Load() {
+		t.Errorf("it is %s (%s); the book was left = %t", found.State, found.Evidence, isTaken.Load())
+	}
+}
 
 func TestASpecIsCheckedOnThePage(t *testing.T) {
 	t.Parallel()

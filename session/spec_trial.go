@@ -26,6 +26,9 @@ func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Tri
 	if err != nil {
 		return spec.Trial{Verdict: journal.Verdict{Outcome: journal.OutcomeUndecided, Reason: "The steps were not tried: " + err.Error()}}, nil
 	}
+	if err := s.resetForSpec(ctx); err != nil {
+		return spec.Trial{}, err
+	}
 	fresh, err := s.newContext(ctx, s.guard)
 	if err != nil {
 		return spec.Trial{}, err
@@ -46,6 +49,14 @@ func (s *Session) try(ctx context.Context, number int, steps []string) (spec.Tri
 		choice, err = verifier.Next(ctx, w.turn())
 	}
 	return spec.Trial{Verdict: verifier.Verdict(journal.End{Status: choice.Stop}), Checks: host.checks, Last: last}, err
+}
+
+// resetForSpec puts the app's data back if the run may have changed it. Trials then run one at a time.
+func (s *Session) resetForSpec(ctx context.Context) error {
+	if s.options.Reset == nil || !s.guard.LetsWrite() || len(s.recorder.sent.list()) == 0 {
+		return nil
+	}
+	return s.options.Reset(ctx)
 }
 
 // trialHost implements verify.Host for a requirement, whose checks are not the run's.

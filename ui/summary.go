@@ -85,7 +85,7 @@ func Summary(w io.Writer, run *journal.Run, documents []report.Document) {
 		section(title, about, len(items), firstOf(items, summaryListed, format))
 	}
 	list("Held writes", " never reached the server.\n"+digest.AllowAdvice(run), run.HeldWrites.Items(), digest.AllowFlag)
-	list("Sent writes", " are no GET, and reached the server.", run.SentWrites.Items(), Clean)
+	list("Sent writes", " are the requests other than GET that reached the server.", run.SentWrites.Items(), Clean)
 	list("Errors not judged", " may follow from a held request, or may be faults of the app.", run.Unjudged.Items(),
 		func(text string) string { return inert.Cut(Clean(text), summaryError) })
 	list("Stopped navigations", " lead outside the scope; --allow-host widens it.", run.Blocked.Items(), Clean)

@@ -33,7 +33,7 @@ func judge(result journal.Result, failOn string) (code exitCode, reason string) 
 	}
 	spec := journal.Spec{Requirements: result.Requirements}
 	if n := len(spec.In(journal.Broken)); n > 0 && failOn != config.NeverFail && journal.Major.Rank() <= journal.Severity(failOn).Rank() {
-		return exitFailOn, fmt.Sprintf("%s met --fail-on %s", journal.Count(n, "broken requirement"), failOn)
+		return exitFailOn, fmt.Sprintf("%s failed the run, by --fail-on %s", journal.Count(n, "broken requirement"), failOn)
 	}
 	if n := len(spec.Requirements); n > 0 && len(spec.In(journal.Undecided)) == n && failOn != config.NeverFail {
 		return exitNoResult, "--fail-on cannot pass a spec of which no requirement was decided; each says why"

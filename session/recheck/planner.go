@@ -84,7 +84,11 @@ func (p *Planner) advance(ctx context.Context, turn plan.Turn) (_ plan.Choice, _
 		if choice, more := a.next(turn.Page); more {
 			return choice, "", ""
 		}
-		if reason := cmp.Or(a.doubt(turn.Page), unfairness(finding, &p.options.Run), p.options.Blind(*finding)); reason != "" {
+		doubt, unfair := a.doubt(turn.Page), unfairness(finding, &p.options.Run)
+		if doubt != "" && unfair != "" { // a missing login, say, is why the steps do not fit
+			doubt += ", and " + unfair
+		}
+		if reason := cmp.Or(doubt, unfair, p.options.Blind(*finding)); reason != "" {
 			return plan.Choice{}, journal.Unreachable, reason
 		}
 		p.clear++

@@ -112,7 +112,7 @@ func RequestGaps(run *journal.Run) []Gap {
 // What the lists of unjudged errors and of sent writes mean.
 const (
 	UnjudgedAdvice = "These may follow from a held request, or may be faults of the app. To tell, allow the request and run again."
-	SentMeaning    = "These are no GET, and reached the server: a page sent them as it loaded, they only read, or they were allowed."
+	SentMeaning    = "These requests other than GET reached the server: a page sent them as it loaded, they only read, or they were allowed."
 )
 
 // Sent lists the writes that were let through, in the form of a Gap. It is empty if there were none.

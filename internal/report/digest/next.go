@@ -47,6 +47,9 @@ func NextOf(run *journal.Run) Next {
 	if slices.ContainsFunc(parts(run), func(part *journal.Run) bool { return part.Start.Login == storedLogin }) {
 		why += " Add your --storage-state."
 	}
+	if len(run.Spec.Requirements) > 0 {
+		why += " Add your --spec."
+	}
 	return Next{why + " Add any flags that your app needs to be reached.", shell(slices.Concat([]string{"peruse", command, address.String()}, flags)...)}
 }
 
