@@ -64,7 +64,7 @@ func scan(t *testing.T, site *sitetest.Site) journal.Result {
 func describe(result journal.Result, site *sitetest.Site) []string {
 	lines := []string{}
 	for _, f := range result.Findings {
-		lines = append(lines, strings.ReplaceAll(f.Message+" <- "+strings.Join(f.Steps, "; "), site.URL, ""))
+		lines = append(lines, strings.ReplaceAll(f.Words()+" <- "+strings.Join(f.Steps, "; "), site.URL, ""))
 	}
 	slices.Sort(lines)
 	return lines
