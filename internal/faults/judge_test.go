@@ -124,7 +124,7 @@ func (t *trial) judgeFindings(saved *journal.Run, isWhole bool) {
 	var proved []string
 	for _, finding := range saved.Findings() {
 		// Personas find the plain pages wanting in ways that no fault causes.
-		if finding.Message != onLoad && finding.Title != onClick && (t.command != "focus-group" || finding.Kind != "a11y") {
+		if finding.Message != onLoad && finding.Message != onClick && (t.command != "focus-group" || finding.Kind != "a11y") {
 			t.t.Errorf("false finding: %s (%s)", finding.Message, finding.Standing())
 		}
 		if finding.Proof == journal.Reproduced {
