@@ -52,6 +52,9 @@ func (b *tab) open(address string) {
 	b.loads++
 	path := strings.TrimPrefix(address, origin)
 	b.page = &page.Page{URL: address, Status: http.StatusOK, Document: fmt.Sprint(b.loads), Controls: b.site(path), IsFile: strings.Contains(path, ".json")}
+	if strings.HasSuffix(path, "/gone") {
+		b.page.Status = http.StatusNotFound
+	}
 	for i := range b.page.Controls {
 		b.page.Controls[i].ID = i + 1
 	}

@@ -175,3 +175,18 @@ func TestProbesTakeTurnsWithAnEndlessSupplyOfFlows(t *testing.T) {
 		t.Errorf("the first probe was step %d; 200 steps had %d probes and %d flows", first, probes, flows)
 	}
 }
+
+func TestALinkWhoseAddressIsDeadIsClickedBeforeMoreScreens(t *testing.T) {
+	b, _ := exploreAll(t, func(path string) (controls []page.Control) {
+		for n := 0; n < 20 && path == "/"; n++ {
+			controls = append(controls, link(word(n), "/"+word(n)+"/about-"+word(n)))
+		}
+		if path == "/" {
+			controls[3] = link("Old", "/old/gone")
+		}
+		return controls
+	}, explore.Options{})
+	if at := slices.Index(b.done, "/old/gone"); !slices.Equal(b.done[at:at+3], []string{"/old/gone", "/", "/old/gone"}) {
+		t.Errorf("it did %q", b.done)
+	}
+}

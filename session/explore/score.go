@@ -142,8 +142,8 @@ func (r *ranking) scoreLink(t *task) int {
 	switch {
 	case r.graph.app.onlyFiles[f.pattern]:
 		return anotherExport
-	case t.isRetried: // it may be dead
-		return newProbe
+	case t.isRetried: // it may be dead, which only its click can show
+		return newKindOfPage
 	case f.opened == 0 && r.graph.ofSame.of(l.namesake).tries > 0:
 		score = pageLikeAnother - perNamesakeOpened.after(r.graph.ofSame.of(l.namesake).tries)
 	case f.opened == 0, f.mayBeSections(), r.isRoutedScreen(l):

@@ -21,10 +21,8 @@ func (r *ranking) stageOf(t *task) stage {
 	case t.link != nil && (t.link.isVariant || t.link.family.opened > 0) && !r.isRoutedScreen(t.link) &&
 		r.graph.options.Claims.isOthers(t, r.graph):
 		return theRest // one member is enough to see whether it is another screen
-	case t.place != nil && t.place.hasLinks, t.link != nil && r.leadsToScreen(t.link):
+	case t.place != nil && t.place.hasLinks, t.link != nil && (t.isRetried || r.leadsToScreen(t.link)):
 		return newScreen
-	case t.link != nil && t.isRetried:
-		return mainFlow
 	case t.link != nil || t.control == nil || t.route.isDamaged:
 		return theRest
 	case r.unfoldsNewLinks(t), r.mayOpenScreen(t):
