@@ -131,7 +131,7 @@ func credit(faults []fault, findings []journal.Finding) []int {
 }
 
 func describe(f journal.Finding) string {
-	return fmt.Sprintf("%s, %s %s, route of %d: %q", f.Proof, f.Severity, f.Kind, len(f.Steps), f.Title)
+	return fmt.Sprintf("%s, %s %s, route of %d: %q", f.Proof, f.Severity, f.Kind, len(f.Steps), f.Words())
 }
 
 func (s score) row() string {

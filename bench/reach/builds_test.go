@@ -56,7 +56,7 @@ func TestBuildsAreComparedByTimeAndOrder(t *testing.T) {
 	for _, want := range []string{
 		"| 5 | 1 | 20.0 s; 25% of its 80.0 s; 20% of the time | never; 50.0% of the count at 50 s | 2.0 s; 50% of its 4.0 s;",
 		"| 3 | 0 | never; 50.0% of the count at 20 s |",
-		`| shop | step 21, 0.0 s | dialog "Week #" on /a | 2 of 4 | /b /c |`,
+		"| shop | step 21, 0.0 s | dialog \"Week `#`\" on /a | 2 of 4 | /b /c |",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the tables lack %s:\n%s", want, got)

@@ -89,7 +89,7 @@ func TestBothToolsReportsAreWordedAlike(t *testing.T) {
 	for _, want := range []string{
 		"| shop | peruse | 2 (0 to 2) | 1 (0 to 1) | 0 | 75.0% (0.0% to 75.0%) of 4 | 0.0 | 1.0 s (1.0 s to never) |",
 		"| shop | Bombadil | 3 | 0 | 0 | 50.0% of 4 | 1.0 | 4.0 s |",
-		"| console | lost # | 0 | 1 |", "| exception | row # is gone | 2 | 1 |", "| http | 500 /orders/:id | 2 | 1 |",
+		"| console | lost `#` | 0 | 1 |", "| exception | row `#` is gone | 2 | 1 |", "| http | 500 /orders/:id | 2 | 1 |",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the tables lack %s:\n%s", want, got)
